@@ -1,0 +1,3 @@
+//! The Go engine.
+
+fn main() {}

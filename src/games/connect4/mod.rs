@@ -1,0 +1,162 @@
+//! Connect Four, on boards from 4x4 to 9x9.
+//!
+//! A bitboard runs up each column in turn, with a spare bit on top that keeps lines from wrapping.
+//! A step is a column.
+
+mod notation;
+
+use crate::bits::{Bits, fourth_cells, has_four};
+use crate::game::{Game, Outcome, Side, Step};
+use crate::hashing::mix_pair;
+
+/// The rules of Connect Four. Every size fits a `u128`; those that fit a `u64` are faster in one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Connect4<B = u128> {
+    columns: u32,
+    rows: u32,
+    bottom_row: B,
+    all_cells: B,
+}
+
+/// A position, seen by the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Discs<B = u128> {
+    /// The mover's discs.
+    pub own: B,
+    /// The opponent's discs.
+    pub other: B,
+}
+
+impl<B: Bits> Discs<B> {
+    /// Both sides' discs.
+    #[inline(always)]
+    pub fn all(&self) -> B {
+        self.own | self.other
+    }
+}
+
+impl Connect4 {
+    /// The same rules and position in 64-bit words, if the board fits.
+    pub fn narrowed(&self, discs: &Discs) -> Option<(Connect4<u64>, Discs<u64>)> {
+        (self.columns * self.stride() <= u64::BITS).then(|| {
+            let discs = Discs { own: discs.own as u64, other: discs.other as u64 };
+            (Connect4::new(self.columns, self.rows), discs)
+        })
+    }
+}
+
+impl<B: Bits> Connect4<B> {
+    fn new(columns: u32, rows: u32) -> Self {
+        let bottom_row =
+            (0..columns).fold(B::EMPTY, |cells, column| cells | B::bit(column * (rows + 1)));
+        Connect4 { columns, rows, bottom_row, all_cells: (bottom_row << rows) - bottom_row }
+    }
+
+    /// The width of the board.
+    #[inline(always)]
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// The height of the board.
+    #[inline(always)]
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// The distance in bits between columns.
+    #[inline(always)]
+    pub fn stride(&self) -> u32 {
+        self.rows + 1
+    }
+
+    /// The distances in bits between neighbours: up, falling, across and rising.
+    #[inline(always)]
+    pub fn directions(&self) -> [u32; 4] {
+        [1, self.rows, self.rows + 1, self.rows + 2]
+    }
+
+    /// The lowest cell of each column.
+    #[inline(always)]
+    pub fn bottom_row(&self) -> B {
+        self.bottom_row
+    }
+
+    /// Every cell of the board.
+    #[inline(always)]
+    pub fn all_cells(&self) -> B {
+        self.all_cells
+    }
+
+    /// The cells of a column.
+    #[inline(always)]
+    pub fn column(&self, column: u32) -> B {
+        (B::bit(self.rows) - B::bit(0)) << (column * self.stride())
+    }
+
+    /// The cells that a disc can land on now.
+    #[inline(always)]
+    pub fn landings(&self, discs: &Discs<B>) -> B {
+        (discs.all() + self.bottom_row) & self.all_cells
+    }
+
+    /// The cells, taken or not, that would give `discs` four in a row.
+    #[inline(always)]
+    pub fn completions(&self, discs: B) -> B {
+        let [_, falling, across, rising] = self.directions();
+        let on_top = discs << 1 & discs << 2 & discs << 3;
+        let beside = fourth_cells(discs, across);
+        (on_top | beside | fourth_cells(discs, falling) | fourth_cells(discs, rising))
+            & self.all_cells
+    }
+
+    /// Visits the step that lands on each of `landings`.
+    #[inline(always)]
+    pub fn visit_landings(&self, landings: B, mut visit: impl FnMut(Step)) {
+        for column in 0..self.columns {
+            if landings & self.column(column) != B::EMPTY {
+                visit(Step(column as u16));
+            }
+        }
+    }
+}
+
+impl<B: Bits> Game for Connect4<B> {
+    type Position = Discs<B>;
+    const MAX_STEPS: usize = 9;
+
+    fn start(&self) -> Discs<B> {
+        Discs { own: B::EMPTY, other: B::EMPTY }
+    }
+
+    #[inline(always)]
+    fn mover(&self, discs: &Discs<B>) -> Side {
+        Side::BOTH[discs.all().count() as usize % 2]
+    }
+
+    #[inline(always)]
+    fn steps(&self, discs: &Discs<B>, visit: impl FnMut(Step)) {
+        self.visit_landings(self.landings(discs), visit);
+    }
+
+    #[inline(always)]
+    fn play(&self, discs: &Discs<B>, step: Step) -> Discs<B> {
+        let landing = self.landings(discs) & self.column(step.0.into());
+        Discs { own: discs.other, other: discs.own | landing }
+    }
+
+    #[inline(always)]
+    fn outcome(&self, discs: &Discs<B>) -> Option<Outcome> {
+        if has_four(discs.other, self.directions()) {
+            return Some(Outcome::Win(!self.mover(discs)));
+        }
+        (discs.all() == self.all_cells).then_some(Outcome::Draw)
+    }
+
+    #[inline(always)]
+    fn key(&self, discs: &Discs<B>) -> u64 {
+        // The sum is different for every position: it marks each column's height and colours.
+        let code: u128 = (discs.own + discs.all()).into();
+        mix_pair((code >> 64) as u64, code as u64)
+    }
+}

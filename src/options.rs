@@ -1,0 +1,115 @@
+//! Named, checked settings: the rule options of games and the options of engines.
+
+use crate::error::OptionError;
+
+/// The values that an option takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OptionKind {
+    /// `true` or `false`.
+    Check,
+    /// A whole number, from the first bound to the second.
+    Spin(i64, i64),
+    /// One of these words.
+    Combo(&'static [&'static str]),
+    /// A multiple of one half, from the first bound to the second.
+    Halves(f64, f64),
+}
+
+/// The declaration of an option.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OptionSpec {
+    /// Its name, which input may spell in any letter case.
+    pub name: &'static str,
+    /// The values that it takes.
+    pub kind: OptionKind,
+    /// Its value until it is set.
+    pub default: &'static str,
+}
+
+impl OptionSpec {
+    /// Declares an option.
+    pub const fn new(name: &'static str, kind: OptionKind, default: &'static str) -> OptionSpec {
+        OptionSpec { name, kind, default }
+    }
+
+    /// The one spelling of `value` that is stored and printed.
+    fn canonical(&self, value: &str) -> Result<String, OptionError> {
+        let text = value.trim().to_ascii_lowercase();
+        let (accepted, expected) = match self.kind {
+            OptionKind::Check => {
+                (text.parse::<bool>().ok().map(|on| on.to_string()), "true or false".to_owned())
+            }
+            OptionKind::Spin(min, max) => (
+                text.parse().ok().filter(|n| (min..=max).contains(n)).map(|n: i64| n.to_string()),
+                format!("a whole number from {min} to {max}"),
+            ),
+            OptionKind::Combo(words) => {
+                (words.contains(&text.as_str()).then_some(text), words.join(", "))
+            }
+            OptionKind::Halves(min, max) => (
+                text.parse()
+                    .ok()
+                    .filter(|n: &f64| (min..=max).contains(n) && (n * 2.0).fract() == 0.0)
+                    .map(|n| n.to_string()),
+                format!("a multiple of 0.5 from {min} to {max}"),
+            ),
+        };
+        accepted.ok_or_else(|| OptionError::BadValue {
+            name: self.name,
+            value: value.into(),
+            expected,
+        })
+    }
+}
+
+/// A set of options with their values, each of which is valid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options(Vec<(OptionSpec, String)>);
+
+impl Options {
+    /// These options at their defaults.
+    pub fn new(specs: &[OptionSpec]) -> Options {
+        Options(specs.iter().map(|spec| (*spec, spec.default.to_owned())).collect())
+    }
+
+    /// Each option with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&OptionSpec, &str)> {
+        self.0.iter().map(|(spec, value)| (spec, value.as_str()))
+    }
+
+    /// Whether an option has this name, in any letter case.
+    pub fn contains(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    /// Checks and stores a value. An error changes nothing.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let index = self.find(name).ok_or_else(|| {
+            let names: Vec<_> = self.iter().map(|(spec, _)| spec.name).collect();
+            let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+            OptionError::Unknown { name: name.into(), known }
+        })?;
+        self.0[index].1 = self.0[index].0.canonical(value)?;
+        Ok(())
+    }
+
+    /// The value of a declared option.
+    pub fn text(&self, name: &str) -> &str {
+        &self.0[self.find(name).expect("the option is declared")].1
+    }
+
+    /// The value of a declared option, as the type that its kind implies.
+    pub fn value<T: std::str::FromStr>(&self, name: &str) -> T {
+        self.text(name).parse().ok().expect("the option's kind fits the type")
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.0.iter().position(|(spec, _)| spec.name.eq_ignore_ascii_case(name.trim()))
+    }
+}
+
+/// Splits the `Name=Value` of a command line.
+pub fn parse_assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("an option is written Name=Value")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}

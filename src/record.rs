@@ -1,0 +1,150 @@
+//! A game in progress: its positions, its moves, and the rules that depend on history.
+
+use std::collections::HashMap;
+
+use crate::game::{Game, Move, Outcome, Side, Step, for_each_move};
+
+/// A legal sequence of moves from some position.
+#[derive(Clone, Debug)]
+pub struct Record<G: Game> {
+    game: G,
+    /// `positions[i]` is where `moves[i]` was played, and the last is the present.
+    positions: Vec<G::Position>,
+    moves: Vec<Move>,
+    /// How often each key stands in `positions`, in games that repetition ends.
+    occurrences: HashMap<u64, u8>,
+}
+
+impl<G: Game> Record<G> {
+    /// A game that has not begun.
+    pub fn new(game: G) -> Self {
+        let start = game.start();
+        Record::from_position(game, start)
+    }
+
+    /// A game that begins at `start`.
+    pub fn from_position(game: G, start: G::Position) -> Self {
+        let mut record =
+            Record { game, positions: Vec::new(), moves: Vec::new(), occurrences: HashMap::new() };
+        record.enter(start);
+        record
+    }
+
+    /// The rules.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// Every position so far, the present last.
+    pub fn positions(&self) -> &[G::Position] {
+        &self.positions
+    }
+
+    /// The present position.
+    pub fn position(&self) -> &G::Position {
+        &self.positions[self.moves.len()]
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The side to move.
+    pub fn mover(&self) -> Side {
+        self.game.mover(self.position())
+    }
+
+    /// The result, if any rule has ended the game.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let (game, position) = (&self.game, self.position());
+        let repeated = || {
+            game.ending_occurrence()
+                .is_some_and(|ending| self.occurrences[&game.key(position)] >= ending)
+        };
+        game.outcome(position)
+            .or_else(|| game.is_stalled(position).then_some(Outcome::Draw))
+            .or_else(|| repeated().then(|| game.repetition_outcome(position)))
+    }
+
+    /// Visits every legal move, with the position that it leads to. A finished game has none.
+    pub fn for_each_legal_move(&self, mut visit: impl FnMut(&Move, &G::Position)) {
+        if self.outcome().is_none() {
+            for_each_move(&self.game, self.position(), &mut |steps, next| {
+                if self.game.history_permits(&self.positions, steps[0]) {
+                    visit(steps, next);
+                }
+            });
+        }
+    }
+
+    /// Every legal move.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.for_each_legal_move(|steps, _| moves.push(steps.clone()));
+        moves
+    }
+
+    /// The position after `steps`, if they are one whole legal move.
+    pub fn after(&self, steps: &[Step]) -> Option<G::Position> {
+        if self.outcome().is_some() || !self.game.history_permits(&self.positions, *steps.first()?)
+        {
+            return None;
+        }
+        let mut position = *self.position();
+        for (index, &step) in steps.iter().enumerate() {
+            let mut is_legal = false;
+            self.game.steps(&position, |legal| is_legal |= legal == step);
+            if !is_legal {
+                return None;
+            }
+            position = self.game.play(&position, step);
+            if self.game.is_mid_move(&position) != (index + 1 < steps.len()) {
+                return None;
+            }
+        }
+        Some(position)
+    }
+
+    /// Plays a move if it is legal, and says whether it was.
+    #[must_use]
+    pub fn play(&mut self, steps: &[Step]) -> bool {
+        let Some(next) = self.after(steps) else { return false };
+        self.moves.push(steps.iter().copied().collect());
+        self.enter(next);
+        true
+    }
+
+    /// Takes back the last move, and says whether there was one.
+    pub fn undo(&mut self) -> bool {
+        let has_move = self.moves.pop().is_some();
+        if has_move {
+            self.leave();
+        }
+        has_move
+    }
+
+    /// Gives the turn to `side`, and says whether the game allows that.
+    #[must_use]
+    pub fn set_mover(&mut self, side: Side) -> bool {
+        if self.mover() == side {
+            return true;
+        }
+        let Some(turned) = self.game.with_mover(self.position(), side) else { return false };
+        self.leave();
+        self.enter(turned);
+        true
+    }
+
+    fn enter(&mut self, position: G::Position) {
+        if self.game.ending_occurrence().is_some() {
+            *self.occurrences.entry(self.game.key(&position)).or_default() += 1;
+        }
+        self.positions.push(position);
+    }
+
+    fn leave(&mut self) {
+        let key = self.game.key(&self.positions.pop().expect("a record has a position"));
+        self.occurrences.entry(key).and_modify(|count| *count -= 1);
+    }
+}

@@ -1,0 +1,1 @@
+//! Game records in files: SGF, OGN and a PGN-style text.

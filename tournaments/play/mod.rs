@@ -1,0 +1,8 @@
+//! `ludus play`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("this command is not built yet")
+}
