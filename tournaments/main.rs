@@ -51,7 +51,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Match(args) => event::run_match(args),
         Command::Tournament(args) => event::run_tournament(args),
         Command::Report(args) => report::run(args),
-        Command::Stats(args) => statistics::run(args),
+        Command::Stats(args) => statistics::run(&args),
         Command::Openings(args) => openings::run(args),
         Command::Check(args) => check::run(args),
         Command::Play(args) => play::run(args),

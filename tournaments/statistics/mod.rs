@@ -1,8 +1,24 @@
-//! `ludus statistics`.
+//! What results say about strength: Elo, the SPRT, joint ratings, and `ludus stats`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+mod command;
+mod estimate;
+mod ratings;
+mod sample;
+mod sprt;
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("this command is not built yet")
+pub use command::{Args, SprtArgs, run};
+pub use estimate::Estimate;
+pub use ratings::{Rating, joint_ratings};
+pub use sample::Sample;
+pub use sprt::{Decision, Model, Sprt, SprtSettings};
+
+/// Half the width of a 95% interval, in standard errors.
+const Z_95: f64 = 1.959_963_984_540_054;
+
+/// Elo for each unit of the natural logarithm of the odds.
+const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// The expected score of a player who leads by `logit`.
+fn expected_score(logit: f64) -> f64 {
+    1.0 / (1.0 + (-logit).exp())
 }
