@@ -149,6 +149,11 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// The same board open for play, in games whose players may dispute the ending.
+    fn resumed(&self, _position: &Self::Position) -> Option<Self::Position> {
+        None
+    }
+
     /// What p1 and p2 would count if the game ended here, in games that count something.
     fn tally(&self, _position: &Self::Position) -> Option<[f64; 2]> {
         None

@@ -130,9 +130,23 @@ impl<G: Game> Record<G> {
         if self.mover() == side {
             return true;
         }
-        let Some(turned) = self.game.with_mover(self.position(), side) else { return false };
+        self.replace_present(self.game.with_mover(self.position(), side))
+    }
+
+    /// Reopens a finished game, as Go's players may after two passes, and says whether it did.
+    pub fn resume(&mut self) -> bool {
+        self.outcome().is_some() && self.replace_present(self.game.resumed(self.position()))
+    }
+
+    /// The same history under other rules, which must be for the same board.
+    pub fn with_rules(self, game: G) -> Self {
+        Record { game, ..self }
+    }
+
+    fn replace_present(&mut self, position: Option<G::Position>) -> bool {
+        let Some(position) = position else { return false };
         self.leave();
-        self.enter(turned);
+        self.enter(position);
         true
     }
 

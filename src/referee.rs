@@ -32,6 +32,8 @@ pub trait Referee: Any + Send + Sync {
     fn mover(&self) -> Side;
     /// Gives the turn to `side`, and says whether the game allows that.
     fn set_mover(&mut self, side: Side) -> bool;
+    /// Reopens a finished game, as Go's players may after two passes, and says whether it did.
+    fn resume(&mut self) -> bool;
     /// The result, if the game is over.
     fn outcome(&self) -> Option<Outcome>;
     /// What p1 and p2 would count if the game ended here: seeds, reachable squares or points.
@@ -67,6 +69,33 @@ impl dyn Referee {
     pub fn play_text(&mut self, text: &str) -> Result<(), MoveError> {
         let steps = self.parse_move(text)?;
         self.play(&steps);
+        Ok(())
+    }
+
+    /// Reads and plays a move of a stored game, in which Go may go on after two passes.
+    pub fn replay_text(&mut self, text: &str) -> Result<(), MoveError> {
+        if self.outcome().is_none() {
+            return self.play_text(text);
+        }
+        let mut resumed = self.duplicate();
+        resumed.resume();
+        let steps = resumed.parse_move(text)?;
+        self.resume();
+        self.play(&steps);
+        Ok(())
+    }
+
+    /// Changes a rule option of `G` that leaves the board alone, such as komi, and keeps the game.
+    pub fn amend_option<G: Notation>(
+        &mut self,
+        name: &str,
+        value: &str,
+    ) -> Result<(), OptionError> {
+        let history = self.record::<G>().cloned();
+        self.set_option(name, value)?;
+        if let (Some(history), Some(record)) = (history, self.record_mut::<G>()) {
+            *record = history.with_rules(record.game().clone());
+        }
         Ok(())
     }
 
@@ -204,6 +233,10 @@ impl<G: Notation> Referee for Refereed<G> {
 
     fn set_mover(&mut self, side: Side) -> bool {
         self.record.set_mover(side)
+    }
+
+    fn resume(&mut self) -> bool {
+        self.record.resume()
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -61,6 +61,10 @@ fn reference_games_replay() {
             if case["result"] != "unfinished" {
                 assert_eq!(referee.outcome().map(Outcome::name), case["result"].as_str(), "{line}");
                 assert!(referee.legal_moves().is_empty());
+                if id == "go" {
+                    let [black, white] = referee.tally().unwrap();
+                    assert_eq!(Some(black - white + 7.5), case["score"].as_f64(), "{line}");
+                }
             }
         }
     }

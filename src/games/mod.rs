@@ -4,6 +4,7 @@ pub mod amazons;
 pub mod connect4;
 pub mod delta;
 pub mod fanorona;
+pub mod go;
 pub mod kalah;
 pub mod mancala;
 pub mod placement;
@@ -25,6 +26,7 @@ const GAMES: &[fn() -> Box<dyn Referee>] = &[
     referee::<delta::Delta>,
     referee::<amazons::Amazons>,
     referee::<fanorona::Fanorona>,
+    referee::<go::Go>,
 ];
 
 /// A new referee for each game.

@@ -1,0 +1,145 @@
+//! Go text: vertices like `D4`, and positions like `9/9/9/9/4X4/9/9/9/9 w - 0 0 0 0`.
+
+use super::{Board, Go, MAX_SIZE, PASS, Points, RuleSet, STRIDE, smothered};
+use crate::error::{MoveFault, Quoted};
+use crate::game::{Move, Side, Step};
+use crate::grid::{Cell, Content, Grid, Symbols};
+use crate::notation::{Dialect, GameInfo, Notation, single_step};
+use crate::options::{OptionKind, OptionSpec, Options};
+
+const FILES: &str = "ABCDEFGHJKLMNOPQRST";
+const MAX_PRISONERS: u32 = 1_000_000;
+
+/// The name of a point.
+pub fn vertex_text(point: u32) -> String {
+    let Cell { file, rank } = Cell::at(point, STRIDE);
+    format!("{}{}", char::from(FILES.as_bytes()[file as usize]), rank + 1)
+}
+
+/// The names of some points, with spaces between them.
+pub fn vertex_list(points: Points) -> String {
+    points.iter().map(vertex_text).collect::<Vec<_>>().join(" ")
+}
+
+fn parse_count(field: Option<&str>, name: &str, max: u32) -> Result<u32, String> {
+    let count = field.unwrap_or("0").parse().ok().filter(|&count| count <= max);
+    count.ok_or_else(|| format!("{name} must be a number from 0 to {max}"))
+}
+
+impl Go {
+    /// The letters of position text.
+    pub const SYMBOLS: Symbols =
+        Symbols { pieces: ["XxBb", "OoWw"], blocked: "", movers: ["bBxX", "wWoO"] };
+    /// No komi is greater than this, or less than its negative.
+    pub const MAX_KOMI: f64 = 1000.0;
+
+    /// The value of the `Komi` option that gives every game the same winner as `komi`.
+    pub fn nearest_komi(komi: f64) -> f64 {
+        let halves = if komi.fract() == 0.0 { komi } else { komi.floor() + 0.5 };
+        halves.clamp(-Go::MAX_KOMI, Go::MAX_KOMI)
+    }
+
+    /// Reads the name of a point on this board.
+    pub fn parse_vertex(&self, text: &str) -> Option<u32> {
+        let cell = Cell::parse(text, MAX_SIZE + 1, self.size)?;
+        let file = FILES.find(char::from(b'A' + cell.file as u8))? as u32;
+        (file < self.size).then(|| Cell { file, ..cell }.index(STRIDE))
+    }
+
+    /// Reads a list of stones, such as the answer to `final_status_list`, as their whole chains.
+    pub fn parse_chains(&self, board: &Board, list: &str) -> Result<Points, String> {
+        let stone = |word: &str| {
+            let point = self.parse_vertex(word).filter(|&point| board.occupied().has(point));
+            point.ok_or_else(|| format!("there is no stone at {}", Quoted::from(word)))
+        };
+        let named: Points = list.split_whitespace().map(stone).collect::<Result<_, _>>()?;
+        Ok(named.flood(board.stones[0]) | named.flood(board.stones[1]))
+    }
+
+    fn stone_grid(&self, board: &Board) -> Grid {
+        Grid::of_pieces(self.size, self.size, |side, at| board.stones(side).has(at.index(STRIDE)))
+    }
+
+    fn parse_ko(&self, board: &Board, field: &str) -> Result<(Side, u16), String> {
+        let is_enclosed = |&point: &u32| {
+            let beside = Points::single(point).neighbours() & self.points;
+            self.empty(board).has(point) && (beside - board.stones(!board.mover)).is_empty()
+        };
+        let point = self.parse_vertex(field).filter(is_enclosed);
+        let point =
+            point.ok_or_else(|| format!("{} is not the point of a ko", Quoted::from(field)))?;
+        Ok((board.mover, point as u16))
+    }
+
+    fn check_liberties(&self, board: &Board) -> Result<(), String> {
+        let lacks_liberty = |stones: Points| {
+            stones.iter().find(|&point| smothered(point, stones, self.empty(board)).is_some())
+        };
+        match board.stones.into_iter().find_map(lacks_liberty) {
+            Some(point) => Err(format!("the chain at {} has no liberty", vertex_text(point))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Notation for Go {
+    const INFO: &'static GameInfo = &GameInfo {
+        options: &[
+            OptionSpec::new("Size", OptionKind::Spin(2, MAX_SIZE as i64), "19"),
+            OptionSpec::new("Komi", OptionKind::Halves(-Go::MAX_KOMI, Go::MAX_KOMI), "7.5"),
+            OptionSpec::new("Rules", OptionKind::Combo(&RuleSet::NAMES), "chinese"),
+        ],
+        ..GameInfo::new("go", "Go", ["Black", "White"])
+    };
+
+    fn with_options(options: &Options) -> Go {
+        let rules = RuleSet::parse(options.text("Rules")).expect("the option names a rule set");
+        Go::new(options.value("Size"), options.value("Komi"), rules)
+    }
+
+    fn parse_move(&self, _: &Board, text: &str) -> Result<Move, MoveFault> {
+        let is_pass = text.eq_ignore_ascii_case("pass");
+        let code = if is_pass { Some(PASS.0.into()) } else { self.parse_vertex(text) };
+        code.map(single_step).ok_or(MoveFault::Syntax("D4, on the board and skipping I, or pass"))
+    }
+
+    fn move_text(&self, _: &Board, steps: &[Step], _: Dialect) -> String {
+        if steps[0] == PASS { "pass".to_owned() } else { vertex_text(steps[0].0.into()) }
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Board, String> {
+        let (grid, mover) = Grid::parse_with_mover(text, self.size, self.size, &Go::SYMBOLS)?;
+        let mut board = Board { mover, ..Board::EMPTY };
+        for side in Side::BOTH {
+            board.add(side, grid.find(Content::Piece(side)).collect());
+        }
+        self.check_liberties(&board)?;
+        let mut fields = text.split_whitespace().skip(2);
+        let ko = fields.next().filter(|&field| field != "-");
+        board.ko = ko.map(|field| self.parse_ko(&board, field)).transpose()?;
+        board.passes = parse_count(fields.next(), "the passes", 2)? as u8;
+        for prisoners in &mut board.prisoners {
+            *prisoners = parse_count(fields.next(), "the prisoners", MAX_PRISONERS)?;
+        }
+        board.handicap =
+            parse_count(fields.next(), "the handicap", self.points.count() - 1)? as u16;
+        Ok(board)
+    }
+
+    fn position_text(&self, board: &Board, _: Dialect) -> String {
+        let stones = self.stone_grid(board).text_with_mover(&Go::SYMBOLS, board.mover);
+        let ko = board.ko().map_or("-".to_owned(), vertex_text);
+        let Board { passes, prisoners: [by_black, by_white], handicap, .. } = board;
+        format!("{stones} {ko} {passes} {by_black} {by_white} {handicap}")
+    }
+
+    fn grid(&self, board: &Board) -> Option<Grid> {
+        Some(self.stone_grid(board))
+    }
+
+    fn diagram(&self, board: &Board) -> String {
+        let drawing = self.stone_grid(board).draw_with_files(&Go::SYMBOLS, FILES);
+        let [by_black, by_white] = board.prisoners;
+        format!("{drawing}\nCaptured by Black (X): {by_black}, by White (O): {by_white}")
+    }
+}

@@ -1,0 +1,76 @@
+//! The five rule sets, and the ways in which they differ.
+
+/// Which repetitions are forbidden.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repetition {
+    /// Only the immediate recapture of a ko.
+    SimpleKo,
+    /// Any earlier arrangement of stones.
+    Positional,
+    /// Any earlier arrangement with the same side to move.
+    Situational,
+}
+
+/// A rule set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleSet {
+    /// Chinese rules as KGS and OGS apply them.
+    Chinese,
+    /// Tromp and Taylor's rules, under which no stone is dead.
+    TrompTaylor,
+    /// The American Go Association's rules, counted by area.
+    Aga,
+    /// New Zealand rules.
+    NewZealand,
+    /// Japanese rules.
+    Japanese,
+}
+
+impl RuleSet {
+    /// Every rule set.
+    pub const ALL: [RuleSet; 5] =
+        [Self::Chinese, Self::TrompTaylor, Self::Aga, Self::NewZealand, Self::Japanese];
+    /// The values of the `Rules` option, in the same order.
+    pub const NAMES: [&str; 5] = ["chinese", "tromp-taylor", "aga", "new-zealand", "japanese"];
+
+    /// Reads a name as this project, KGS, CGOS or an SGF file spells it.
+    pub fn parse(text: &str) -> Option<RuleSet> {
+        let letters = text.chars().filter(char::is_ascii_alphabetic);
+        match letters.collect::<String>().to_ascii_lowercase().as_str() {
+            "chinese" | "cn" => Some(RuleSet::Chinese),
+            "tromptaylor" | "tt" => Some(RuleSet::TrompTaylor),
+            "aga" => Some(RuleSet::Aga),
+            "newzealand" | "nz" => Some(RuleSet::NewZealand),
+            "japanese" | "jp" | "korean" => Some(RuleSet::Japanese),
+            _ => None,
+        }
+    }
+
+    /// Its value of the `Rules` option.
+    pub fn name(self) -> &'static str {
+        RuleSet::NAMES[self as usize]
+    }
+
+    /// Which repetitions it forbids.
+    pub fn repetition(self) -> Repetition {
+        match self {
+            RuleSet::Chinese | RuleSet::TrompTaylor => Repetition::Positional,
+            RuleSet::Aga | RuleSet::NewZealand => Repetition::Situational,
+            RuleSet::Japanese => Repetition::SimpleKo,
+        }
+    }
+
+    /// Whether a move may take the last liberty of its own chain of two or more stones.
+    pub fn allows_suicide(self) -> bool {
+        matches!(self, RuleSet::TrompTaylor | RuleSet::NewZealand)
+    }
+
+    /// The points that White gets for Black's handicap stones.
+    pub fn handicap_bonus(self, stones: u16) -> u16 {
+        match self {
+            RuleSet::Chinese => stones,
+            RuleSet::Aga => stones.saturating_sub(1),
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Counting a finished game: by area, or by territory and prisoners.
+
+use super::{Board, Go, Points, RuleSet};
+use crate::game::Side;
+
+/// Black's lead as GTP and SGF write a result: `B+3.5`, `W+12` or `0`.
+pub fn margin_text(lead: f64) -> String {
+    match lead {
+        0.0 => "0".to_owned(),
+        ..0.0 => format!("W+{}", -lead),
+        _ => format!("B+{lead}"),
+    }
+}
+
+fn without_dead(board: &Board, dead: Points) -> Board {
+    let mut cleared = *board;
+    for side in Side::BOTH {
+        cleared.capture(side, dead.flood(board.stones(side)));
+    }
+    cleared
+}
+
+impl Go {
+    /// Black's and White's points, komi included, once the chains at `dead` are taken off.
+    pub fn score(&self, board: &Board, dead: Points) -> [f64; 2] {
+        match self.rules {
+            RuleSet::TrompTaylor => self.area_count(board),
+            RuleSet::Japanese => self.territory_count(&without_dead(board, dead)),
+            _ => self.area_count(&without_dead(board, dead)),
+        }
+    }
+
+    /// The points that [`Go::score`] counts for Black and for White, besides their living stones.
+    pub fn territory(&self, board: &Board, dead: Points) -> [Points; 2] {
+        let surrounded = |dead| self.surrounded(&without_dead(board, dead));
+        match self.rules {
+            RuleSet::TrompTaylor => surrounded(Points::NONE),
+            RuleSet::Japanese => {
+                let empty = self.empty(&without_dead(board, dead));
+                let eyes_in_seki = self.seki(board, dead).neighbours().flood(empty);
+                surrounded(dead).map(|points| points - eyes_in_seki)
+            }
+            _ => surrounded(dead),
+        }
+    }
+
+    /// What White adds to its count: komi, and any bonus for Black's handicap.
+    pub fn compensation(&self, board: &Board) -> f64 {
+        self.komi + f64::from(self.rules.handicap_bonus(board.handicap))
+    }
+
+    /// The stones that live in seki once the chains at `dead` are taken off: those beside a
+    /// shared liberty that neither side can fill without putting itself in atari.
+    pub fn seki(&self, board: &Board, dead: Points) -> Points {
+        let board = without_dead(board, dead);
+        let [black, white] = self.surrounded(&board);
+        let mut neutral = self.empty(&board) - black - white;
+        let mut filled = board.stones;
+        while let Some((point, side)) = self.safe_filling(filled, neutral) {
+            filled[side] = filled[side] | point;
+            neutral = neutral - point;
+        }
+        let [by_black, by_white] = filled.map(Points::neighbours);
+        let beside_shared = (neutral & by_black & by_white).neighbours();
+        (beside_shared.flood(filled[0]) | beside_shared.flood(filled[1])) & board.occupied()
+    }
+
+    pub(super) fn area_count(&self, board: &Board) -> [f64; 2] {
+        let surrounded = self.surrounded(board);
+        let [black, white] = [0, 1].map(|side| (board.stones[side] | surrounded[side]).count());
+        [black.into(), f64::from(white) + self.compensation(board)]
+    }
+
+    fn territory_count(&self, board: &Board) -> [f64; 2] {
+        let territory = self.territory(board, Points::NONE);
+        let [black, white] = [0, 1].map(|side| territory[side].count() + board.prisoners[side]);
+        [black.into(), f64::from(white) + self.compensation(board)]
+    }
+
+    /// The empty points that reach only Black, and those that reach only White.
+    fn surrounded(&self, board: &Board) -> [Points; 2] {
+        let [black, white] = board.stones.map(|own| own.neighbours().flood(self.empty(board)));
+        [black - white, white - black]
+    }
+
+    /// One of `neutral`, and a side that can extend a chain to it and keep two liberties.
+    fn safe_filling(&self, stones: [Points; 2], neutral: Points) -> Option<(Points, usize)> {
+        let empty = self.points - stones[0] - stones[1];
+        let extensions = |side: usize| {
+            (neutral & stones[side].neighbours()).iter().map(move |at| (Points::single(at), side))
+        };
+        extensions(0).chain(extensions(1)).find(|&(point, side)| {
+            (point.flood(stones[side] | point).neighbours() & (empty - point)).count() >= 2
+        })
+    }
+}
