@@ -143,6 +143,11 @@ impl Grid {
         self.contents[cell.index(self.columns) as usize]
     }
 
+    /// Puts `content` on a cell.
+    pub fn set(&mut self, cell: Cell, content: Content) {
+        self.contents[cell.index(self.columns) as usize] = content;
+    }
+
     /// The cells that hold `content`.
     pub fn find(&self, content: Content) -> impl Iterator<Item = Cell> {
         let cells = (0..self.columns * self.rows).map(|index| Cell::at(index, self.columns));
