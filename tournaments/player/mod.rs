@@ -1,1 +1,30 @@
-//! Engines as processes.
+//! Engine processes, and the refereeing of one game between two of them.
+
+mod adjudication;
+mod arbiter;
+mod clock;
+mod config;
+mod driver;
+mod engine;
+mod fault;
+mod game;
+mod process;
+mod referee_engine;
+mod scoring;
+mod script;
+mod spec;
+mod transcript;
+mod unix;
+
+pub use adjudication::{Adjudication, DrawRule, ResignRule};
+pub use arbiter::{Arbiter, Rules};
+pub use clock::{Limit, TimeControl};
+pub use config::{EngineConfig, Notation, OptionValue};
+pub use driver::MoveNote;
+pub use engine::{Answer, Player};
+pub use fault::Reason;
+pub use game::{GameSetup, PlayedGame, Progress, play_game};
+pub use process::Cancel;
+pub use spec::{Protocol, Spec};
+pub use transcript::Evidence;
+pub use unix::run_keeper_if_asked;

@@ -1,0 +1,123 @@
+//! A UGI engine as the referee of a game that we have no rules for.
+
+use anyhow::{Result, anyhow, bail};
+use ludus::error::{MoveError, MoveFault, Quoted};
+use ludus::game::{Outcome, Side};
+use ludus::protocol::ugi::{Command, NO_MOVE, Query, Reply};
+
+use super::arbiter::Ruling;
+use super::driver::{Driver, UgiDriver, complaint};
+use super::engine::Session;
+use super::process::Process;
+use super::script::Script;
+use super::{Cancel, EngineConfig, Rules};
+
+/// No move of any game is longer, in bytes.
+const LONGEST_MOVE: usize = 100;
+
+pub struct RefereeEngine {
+    process: Process,
+    driver: UgiDriver,
+    script: Script,
+    pub mover: Side,
+    pub outcome: Option<Outcome>,
+    /// Known if the engine answers `query moves`, which UGI does not require.
+    pub legal_moves: Option<Vec<String>>,
+}
+
+impl RefereeEngine {
+    pub fn start(config: &EngineConfig, rules: &Rules, cancel: &Cancel) -> Result<RefereeEngine> {
+        let label = Quoted::from(&*config.command.to_string());
+        let session = Session::open(config, rules, cancel);
+        let Session { process, driver } =
+            session.map_err(|fault| anyhow!("the referee {label} {fault}"))?;
+        let Driver::Ugi(driver) = driver else { bail!("the referee {label} must speak UGI") };
+        let script = Script::new(None, " ");
+        let mut engine = RefereeEngine {
+            process,
+            driver,
+            script,
+            mover: Side::P1,
+            outcome: None,
+            legal_moves: None,
+        };
+        let (mut answers, _) = engine.ask(&[Query::Moves])?;
+        // An engine that does not know the query may still answer it, with an excuse or nothing.
+        let is_list =
+            |answer: &String| !answer.is_empty() && !answer.to_lowercase().contains("unknown");
+        engine.legal_moves = answers.pop().filter(is_list).map(|_| Vec::new());
+        engine
+            .begin(None)?
+            .map_err(|cause| anyhow!("the referee {label} refuses to start: {cause}"))?;
+        Ok(engine)
+    }
+
+    pub fn begin(&mut self, start: Option<&str>) -> Result<Ruling> {
+        self.process.transcript.begin_game();
+        self.driver.send(&mut self.process, Command::NewGame);
+        self.script = Script::new(start.map(str::to_owned), " ");
+        Ok(self.update()?.map_err(|cause| format!("the referee says {cause}")))
+    }
+
+    /// Plays a move unless the engine objects, and gives its text or the objection.
+    pub fn play(&mut self, text: &str) -> Result<Result<String, String>> {
+        let number = self.script.len() + 1;
+        let refusal = |fault| Err(MoveError { text: text.into(), number, fault }.to_string());
+        if self.outcome.is_some() {
+            return Ok(refusal(MoveFault::GameOver));
+        }
+        let is_legal = match &self.legal_moves {
+            Some(moves) => moves.iter().any(|legal| legal == text),
+            None => text != NO_MOVE && (1..=LONGEST_MOVE).contains(&text.len()),
+        };
+        if !is_legal {
+            return Ok(refusal(MoveFault::Illegal));
+        }
+        self.script.push(self.mover, text);
+        Ok(self.update()?.map_or_else(|_| refusal(MoveFault::Illegal), |()| Ok(text.to_owned())))
+    }
+
+    /// Learns the state at the end of the script, in one round trip.
+    fn update(&mut self) -> Result<Result<(), Quoted>> {
+        let queries = [Query::P1Turn, Query::Result, Query::Moves];
+        let queries = &queries[..2 + usize::from(self.legal_moves.is_some())];
+        let (answers, objection) = self.ask(queries)?;
+        if let Some(objection) = objection {
+            return Ok(Err(objection));
+        }
+        let answer = |index: usize| answers.get(index).map_or("", String::as_str);
+        let odd = |index, query| {
+            anyhow!("the referee answered {} to 'query {query}'", Quoted::from(answer(index)))
+        };
+        self.mover =
+            if answer(0).parse().map_err(|_| odd(0, "p1turn"))? { Side::P1 } else { Side::P2 };
+        let outcomes = [Outcome::Win(Side::P1), Outcome::Win(Side::P2), Outcome::Draw];
+        self.outcome = outcomes.into_iter().find(|outcome| outcome.name() == answer(1));
+        if self.outcome.is_none() && answer(1) != "none" {
+            return Err(odd(1, "result"));
+        }
+        if let Some(moves) = &mut self.legal_moves {
+            *moves = answer(2).split_whitespace().map(str::to_owned).collect();
+        }
+        Ok(Ok(()))
+    }
+
+    /// The answers to queries about the end of the script, and any complaint about that.
+    fn ask(&mut self, queries: &[Query]) -> Result<(Vec<String>, Option<Quoted>)> {
+        self.driver.send(&mut self.process, self.script.position_command());
+        for &query in queries {
+            self.driver.send(&mut self.process, Command::Query(query));
+        }
+        let (mut answers, mut objection) = (Vec::new(), None);
+        let heard = self.driver.synchronize(&mut self.process, |reply| match reply {
+            Reply::Response(answer) if answers.len() < queries.len() => {
+                answers.push((*answer).to_owned())
+            }
+            _ => objection = objection.take().or_else(|| complaint(reply).map(Quoted::from)),
+        });
+        heard.map_err(|fault| {
+            anyhow!("the referee {fault}{}", self.process.evidence().last_words())
+        })?;
+        Ok((answers, objection))
+    }
+}
