@@ -1,5 +1,7 @@
 //! UGI, UCI and GTP, parsed and printed in both directions, and the engines' main loop.
 
+pub mod codingame;
+pub mod engine;
 pub mod gtp;
 pub mod ugi;
 

@@ -21,4 +21,5 @@ pub mod record;
 pub mod records;
 pub mod referee;
 pub mod score;
+pub mod search;
 pub mod text_file;

@@ -142,3 +142,16 @@ impl Quad for PortableQuad {
         self.0[0] | self.0[1] | self.0[2] | self.0[3]
     }
 }
+
+/// Starts to load `value` into the cache, where the CPU has a way to ask.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes no state.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}

@@ -16,6 +16,7 @@ pub struct Connect4<B = u128> {
     rows: u32,
     bottom_row: B,
     all_cells: B,
+    reply_cells: B,
 }
 
 /// A position, seen by the side to move.
@@ -49,7 +50,15 @@ impl<B: Bits> Connect4<B> {
     fn new(columns: u32, rows: u32) -> Self {
         let bottom_row =
             (0..columns).fold(B::EMPTY, |cells, column| cells | B::bit(column * (rows + 1)));
-        Connect4 { columns, rows, bottom_row, all_cells: (bottom_row << rows) - bottom_row }
+        let reply_cells =
+            (0..rows).rev().step_by(2).fold(B::EMPTY, |cells, row| cells | bottom_row << row);
+        Connect4 {
+            columns,
+            rows,
+            bottom_row,
+            all_cells: (bottom_row << rows) - bottom_row,
+            reply_cells,
+        }
     }
 
     /// The width of the board.
@@ -86,6 +95,13 @@ impl<B: Bits> Connect4<B> {
     #[inline(always)]
     pub fn all_cells(&self) -> B {
         self.all_cells
+    }
+
+    /// The top row and every second row below it: what a side gets by always playing on top of the
+    /// opponent's last disc.
+    #[inline(always)]
+    pub fn reply_cells(&self) -> B {
+        self.reply_cells
     }
 
     /// The cells of a column.

@@ -1,0 +1,14 @@
+//! The Amazons engine.
+
+mod distances;
+mod evaluation;
+mod strategy;
+
+use std::process::ExitCode;
+
+use ludus::protocol::engine;
+use ludus::search::alphabeta::AlphaBeta;
+
+fn main() -> ExitCode {
+    engine::main(AlphaBeta::<strategy::AmazonsStrategy>::default())
+}

@@ -1,0 +1,12 @@
+//! The Delta engine.
+
+mod strategy;
+
+use std::process::ExitCode;
+
+use ludus::protocol::engine;
+use ludus::search::alphabeta::AlphaBeta;
+
+fn main() -> ExitCode {
+    engine::main(AlphaBeta::<strategy::DeltaStrategy>::default())
+}

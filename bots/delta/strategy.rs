@@ -1,0 +1,99 @@
+//! Delta's knowledge: a slide adds two stones to a line, and a side with no slide has lost.
+
+use ludus::bits::{Bits, has_four};
+use ludus::cpu::Cpu;
+use ludus::game::{Game, Step};
+use ludus::games::delta::{DIRECTIONS, Delta, Stones, for_each_slide};
+use ludus::score::{Score, WIN, win_in};
+use ludus::search::alphabeta::{Selectivity, Strategy};
+
+/// Each further slide is worth less: this is divided by their number, plus a few.
+const STIFFNESS: Score = 3000;
+const OPEN_LINE: Score = 5;
+const LINE_OF_TWO: Score = 12;
+/// The plies past the horizon in which threats are still answered; they can go on for ever.
+const THREAT_PLIES: i32 = 4;
+
+pub struct DeltaStrategy;
+
+/// The lowest cells of the lines of four along `direction` that `stones` could still fill: all of
+/// them, and those in which it has two.
+#[inline(always)]
+fn open_lines(stones: u32, empty: u32, direction: u32) -> (u32, u32) {
+    let usable_pairs = (stones | empty) & (stones | empty) >> direction;
+    let open = usable_pairs & usable_pairs >> (2 * direction);
+    let (either, both) = (stones | stones >> direction, stones & stones >> direction);
+    (open, open & (both | both >> (2 * direction) | either & either >> (2 * direction)))
+}
+
+/// Whether one slide makes four. With nine stones there is always a spare one to lift.
+#[inline(always)]
+fn can_win(stones: u32, empty: u32) -> bool {
+    let mut wanted = 0;
+    for direction in DIRECTIONS {
+        let lines = open_lines(stones, empty, direction).1;
+        let pairs = lines | lines << direction;
+        wanted |= pairs | pairs << (2 * direction);
+    }
+    let mut wins = false;
+    if wanted != 0 {
+        for_each_slide(
+            stones,
+            empty,
+            #[inline(always)]
+            |slide| {
+                let arrivals = u32::bit(slide.to) | u32::bit(slide.drop);
+                wins |= arrivals & wanted != 0
+                    && has_four(stones ^ u32::bit(slide.from) | arrivals, DIRECTIONS);
+            },
+        );
+    }
+    wins
+}
+
+#[inline(always)]
+fn side_value(stones: u32, empty: u32) -> Score {
+    let (mut slides, mut lines) = (0, 0);
+    for direction in DIRECTIONS {
+        let up = (stones << direction & empty) << direction & empty;
+        let down = (stones >> direction & empty) >> direction & empty;
+        slides += (up.count() + down.count()) as Score;
+        let (open, with_two) = open_lines(stones, empty, direction);
+        lines += OPEN_LINE * open.count() as Score + LINE_OF_TWO * with_two.count() as Score;
+    }
+    lines - STIFFNESS / (slides + 5)
+}
+
+impl Strategy for DeltaStrategy {
+    type Game = Delta;
+
+    const SELECTIVITY: Selectivity = Selectivity { reduction_percent: 50, ..Selectivity::SAFE };
+    const ASPIRATION: Score = 25;
+    const BENCH_DEPTH: u32 = 12;
+
+    #[inline(always)]
+    fn evaluate<C: Cpu>(_: C, _: &Delta, stones: &Stones) -> Score {
+        side_value(stones.own, stones.empty()) - side_value(stones.other, stones.empty())
+    }
+
+    fn moves_left(_: &Delta, _: &Stones) -> u32 {
+        12
+    }
+
+    #[inline(always)]
+    fn bounds(_: &Delta, stones: &Stones) -> (Score, Score) {
+        if can_win(stones.own, stones.empty()) { (win_in(1), win_in(1)) } else { (-WIN, WIN) }
+    }
+
+    #[inline(always)]
+    fn priority(game: &Delta, stones: &Stones, step: Step) -> i32 {
+        let next = game.play(stones, step);
+        let after = side_value(next.other, next.empty()) - side_value(next.own, next.empty());
+        (20 * after).clamp(-20_000, 5000)
+    }
+
+    #[inline(always)]
+    fn is_threatened(_: &Delta, stones: &Stones, beyond: i32) -> bool {
+        beyond < THREAT_PLIES && can_win(stones.other, stones.empty())
+    }
+}

@@ -1,0 +1,98 @@
+//! The knowledge that the four placement engines share. The three small games are searched to the
+//! end; Qubic leans on forcing sequences.
+
+mod forcing;
+
+use ludus::bits::Bits;
+use ludus::cpu::Cpu;
+use ludus::game::{Game, Step};
+use ludus::games::placement::{Marks, Placement};
+use ludus::score::{Score, win_in};
+use ludus::search::alphabeta::{Selectivity, Strategy};
+
+/// A winning set that the opponent has not entered, by the marks in it.
+const OPEN_SET: [Score; 4] = [0, 8, 22, 40];
+
+pub struct PlacementStrategy<const SIZE: u32, const LEVELS: u32>;
+
+impl<const SIZE: u32, const LEVELS: u32> PlacementStrategy<SIZE, LEVELS> {
+    const IS_QUBIC: bool = SIZE == 4 && LEVELS == 4;
+}
+
+#[inline(always)]
+fn sets_value(sets: &[u64], marks: u64, blockers: u64) -> Score {
+    let mut value = 0;
+    for set in sets {
+        value += if set & blockers == 0 { OPEN_SET[(set & marks).count() as usize % 4] } else { 0 };
+    }
+    value
+}
+
+impl<const SIZE: u32, const LEVELS: u32> Strategy for PlacementStrategy<SIZE, LEVELS> {
+    type Game = Placement<SIZE, LEVELS>;
+
+    const SELECTIVITY: Selectivity =
+        Selectivity { reduction_percent: if Self::IS_QUBIC { 40 } else { 0 }, ..Selectivity::SAFE };
+    const ASPIRATION: Score = 30;
+    const BENCH_DEPTH: u32 = if Self::IS_QUBIC { 6 } else { 16 };
+    const NODES_PER_POLL: u64 = if Self::IS_QUBIC { 16 } else { 1024 };
+
+    #[inline(always)]
+    fn evaluate<C: Cpu>(_: C, game: &Self::Game, marks: &Marks) -> Score {
+        let sets = game.shape().sets();
+        sets_value(sets, marks.own, marks.other) - sets_value(sets, marks.other, marks.own)
+    }
+
+    fn moves_left(_: &Self::Game, _: &Marks) -> u32 {
+        10
+    }
+
+    #[inline(always)]
+    fn max_plies(game: &Self::Game, marks: &Marks) -> i32 {
+        game.empty(marks).count() as i32
+    }
+
+    #[inline(always)]
+    fn bounds(game: &Self::Game, marks: &Marks) -> (Score, Score) {
+        if marks.own_threats != 0 {
+            return (win_in(1), win_in(1));
+        }
+        if marks.other_threats.count() > 1 {
+            return (-win_in(2), -win_in(2));
+        }
+        if Self::IS_QUBIC {
+            return (forcing::plies_to_win(*game, marks).map_or(-win_in(4), win_in), win_in(3));
+        }
+        let has_open_set =
+            |blockers: u64| game.shape().sets().iter().any(|set| set & blockers == 0);
+        let least = if has_open_set(marks.own) { -win_in(4) } else { 0 };
+        (least, if has_open_set(marks.other) { win_in(3) } else { 0 })
+    }
+
+    #[inline(always)]
+    fn candidates(game: &Self::Game, marks: &Marks, mut visit: impl FnMut(Step)) {
+        match marks.other_threats {
+            0 => game.steps(marks, visit),
+            threat => visit(Step(threat.first() as u16)),
+        }
+    }
+
+    #[inline(always)]
+    fn priority(game: &Self::Game, marks: &Marks, step: Step) -> i32 {
+        let cell = u32::from(step.0);
+        let sets = game.shape().sets_through(cell);
+        let gained = sets_value(sets, marks.own | u64::bit(cell), marks.other)
+            - sets_value(sets, marks.own, marks.other);
+        (40 * (gained + sets_value(sets, marks.other, marks.own))).min(20_000)
+    }
+
+    #[inline(always)]
+    fn is_extended(_: &Self::Game, before: &Marks, _: &Marks) -> bool {
+        before.other_threats != 0
+    }
+
+    #[inline(always)]
+    fn is_threatened(_: &Self::Game, marks: &Marks, _: i32) -> bool {
+        marks.other_threats != 0
+    }
+}

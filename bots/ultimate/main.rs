@@ -1,0 +1,15 @@
+//! The Ultimate Tic-Tac-Toe engine.
+
+mod chances;
+mod strategy;
+
+use std::process::ExitCode;
+
+use ludus::protocol::engine;
+use ludus::search::alphabeta::AlphaBeta;
+
+fn main() -> ExitCode {
+    // Built now, it costs the first search nothing.
+    std::sync::LazyLock::force(&chances::CHANCES);
+    engine::main(AlphaBeta::<strategy::UltimateStrategy>::default())
+}

@@ -1,0 +1,113 @@
+//! Ultimate's knowledge: the chance of each line of small boards, and the worth of a free choice.
+
+use ludus::bits::Bits;
+use ludus::cpu::Cpu;
+use ludus::game::Step;
+use ludus::games::ultimate::{Boards, Ultimate, completions, place, step_at};
+use ludus::score::{Score, WIN, win_in};
+use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
+
+use crate::chances::{CERTAIN, CHANCES};
+
+/// For each line of small boards that a side is expected to complete.
+const LINE: Score = 300;
+/// For each small board that a side is expected to win, and more where they break a tie.
+const BOARD: Score = 40;
+const TIE_BREAKING_BOARD: Score = 120;
+const FREE_CHOICE: Score = 60;
+const TURN: Score = 20;
+
+pub struct UltimateStrategy;
+
+/// The cells that win a small board for a side.
+#[inline(always)]
+fn winning_cells(boards: &Boards, side: usize, board: u32) -> u16 {
+    completions(boards.marks[side][board as usize]) & boards.empty(board as usize)
+}
+
+#[inline(always)]
+fn side_value(game: Ultimate, chance: &[i32; 9]) -> Score {
+    let through_centre = chance[0] * chance[8]
+        + chance[1] * chance[7]
+        + chance[2] * chance[6]
+        + chance[3] * chance[5];
+    let lines = chance[4] * through_centre
+        + chance[0] * (chance[1] * chance[2] + chance[3] * chance[6])
+        + chance[8] * (chance[7] * chance[6] + chance[5] * chance[2]);
+    let board = if game == Ultimate::CodinGame { TIE_BREAKING_BOARD } else { BOARD };
+    (LINE * (lines / (CERTAIN * CERTAIN)) + board * chance.iter().sum::<i32>()) / CERTAIN
+}
+
+impl Strategy for UltimateStrategy {
+    type Game = Ultimate;
+
+    const SELECTIVITY: Selectivity = Selectivity {
+        reduction_percent: 50,
+        futility_depth: 4,
+        futility_margin: 60,
+        ..Selectivity::SAFE
+    };
+    const ASPIRATION: Score = 20;
+    const BENCH_DEPTH: u32 = 15;
+
+    #[inline(always)]
+    fn evaluate<C: Cpu>(_: C, game: &Ultimate, boards: &Boards) -> Score {
+        let table = &*CHANCES;
+        let (mut p1, mut p2) = ([0; 9], [0; 9]);
+        for board in 0..9 {
+            let chances = table.of([boards.marks[0][board], boards.marks[1][board]]);
+            (p1[board], p2[board]) = (chances[0].into(), chances[1].into());
+        }
+        let [own, other] = boards.mover.orient([side_value(*game, &p1), side_value(*game, &p2)]);
+        own - other + TURN + if boards.allowed.count() > 1 { FREE_CHOICE } else { 0 }
+    }
+
+    fn moves_left(game: &Ultimate, boards: &Boards) -> u32 {
+        (Self::max_plies(game, boards) / 3 - 4).max(5) as u32
+    }
+
+    #[inline(always)]
+    fn max_plies(_: &Ultimate, boards: &Boards) -> i32 {
+        let mut cells = 0;
+        for board in 0..9 {
+            cells += boards.empty(board).count() * u32::from(boards.open >> board & 1);
+        }
+        cells as i32
+    }
+
+    #[inline(always)]
+    fn bounds(_: &Ultimate, boards: &Boards) -> (Score, Score) {
+        let side = boards.mover as usize;
+        for board in (completions(boards.won[side]) & boards.allowed).cells() {
+            if winning_cells(boards, side, board) != 0 {
+                return (win_in(1), win_in(1));
+            }
+        }
+        (-WIN, WIN)
+    }
+
+    #[inline(always)]
+    fn priority(_: &Ultimate, boards: &Boards, step: Step) -> i32 {
+        let ((board, cell), side) = (place(step), boards.mover as usize);
+        let marks = boards.marks[side][board];
+        let at_home = if completions(marks).has(cell) {
+            URGENT + 5000
+        } else {
+            let threatens = completions(marks | u16::bit(cell)) & boards.empty(board) != 0;
+            let blocks = completions(boards.marks[1 - side][board]).has(cell);
+            1200 * i32::from(threatens) + 1000 * i32::from(blocks)
+        };
+        let gives_choice = !boards.open.has(cell);
+        let gives_board = !gives_choice && winning_cells(boards, 1 - side, cell) != 0;
+        at_home - 3000 * i32::from(gives_choice) - 2000 * i32::from(gives_board)
+    }
+
+    #[inline(always)]
+    fn noisy_steps(_: &Ultimate, boards: &Boards, _: i32, _: Score, mut visit: impl FnMut(Step)) {
+        for board in boards.allowed.cells() {
+            for cell in winning_cells(boards, boards.mover as usize, board).cells() {
+                visit(step_at(board, cell));
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Standard input as lines, read on a thread of its own so that a search can be stopped.
+
+use std::io::{self, BufRead, Read};
+use std::thread;
+
+use crossbeam_channel::{Receiver, bounded};
+use thiserror::Error;
+
+use crate::error::Quoted;
+use crate::protocol::MAX_LINE_BYTES;
+
+/// Why a line could not be read.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("line {}: {}", self.cause(), Quoted::from(self.beginning.as_str()))]
+pub struct LineError {
+    /// The first bytes of the line, as far as they are text.
+    pub beginning: String,
+    is_too_long: bool,
+}
+
+impl LineError {
+    fn new(bytes: &[u8], is_too_long: bool) -> LineError {
+        let beginning = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]).trim().to_owned();
+        LineError { beginning, is_too_long }
+    }
+
+    fn cause(&self) -> String {
+        if self.is_too_long {
+            format!("is too long (the limit is {MAX_LINE_BYTES} bytes)")
+        } else {
+            "is not UTF-8".to_owned()
+        }
+    }
+}
+
+/// A trimmed line that is not blank.
+pub type Line = Result<String, LineError>;
+/// The lines of the input; it disconnects when the input closes.
+pub type Input = Receiver<Line>;
+
+/// Starts to read standard input.
+pub fn open() -> Input {
+    // A few lines of slack: a host that floods the engine waits, and fills no memory.
+    let (sender, receiver) = bounded(4);
+    thread::spawn(move || {
+        let mut source = io::stdin().lock();
+        while let Ok(Some(line)) = read_line(&mut source) {
+            if line.as_deref() != Ok("") && sender.send(line).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
+}
+
+fn read_line(source: &mut impl BufRead) -> io::Result<Option<Line>> {
+    let mut bytes = Vec::new();
+    if source.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
+        return Ok(None);
+    }
+    if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
+        source.skip_until(b'\n')?;
+        return Ok(Some(Err(LineError::new(&bytes, true))));
+    }
+    Ok(Some(match str::from_utf8(&bytes) {
+        Ok(text) => Ok(text.trim_start_matches('\u{feff}').trim().to_owned()),
+        Err(_) => Err(LineError::new(&bytes, false)),
+    }))
+}

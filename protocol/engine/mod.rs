@@ -1,0 +1,130 @@
+//! The program around a searcher: its command line, and the choice of protocol.
+
+mod bench;
+mod codingame;
+mod gtp;
+mod input;
+mod output;
+mod state;
+mod ugi;
+
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
+
+use super::ugi::{Command, CommandError};
+use crate::notation::Notation;
+use crate::options::parse_assignment;
+use crate::perft::MAX_PERFT_DEPTH;
+use crate::search::Searcher;
+use output::say;
+use state::{Engine, SetOptionError};
+
+/// With no command, speaks UGI, UCI or GTP on standard input and output: the first line decides.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(flatten)]
+    options: Assignments,
+    /// Play one game by the protocol and rules of CodinGame
+    #[arg(long)]
+    #[allow(clippy::doc_markdown, reason = "the comment is help text")]
+    codingame: bool,
+    #[command(subcommand)]
+    task: Option<Task>,
+}
+
+/// Each level of the command line has its own, as clap would keep only the last of a global one.
+#[derive(clap::Args)]
+struct Assignments {
+    /// Set an option of the engine or of the rules
+    #[arg(short = 'o', long = "option", value_name = "Name=Value", value_parser = parse_assignment)]
+    list: Vec<(String, String)>,
+}
+
+#[derive(Subcommand)]
+enum Task {
+    /// Run a fixed search, and print its nodes and speed
+    Bench(Assignments),
+    /// Count the move sequences of one length
+    Perft {
+        /// The length, in plies
+        #[arg(value_parser = value_parser!(u32).range(..=i64::from(MAX_PERFT_DEPTH)))]
+        depth: u32,
+        /// Moves to play first
+        #[arg(long, default_value = "")]
+        moves: String,
+        #[command(flatten)]
+        options: Assignments,
+    },
+}
+
+/// The whole of an engine's `main`.
+pub fn main<S: Searcher>(searcher: S) -> ExitCode {
+    env_logger::init();
+    let info = S::Game::INFO;
+    let has_codingame = info.id == "ultimate";
+    let matches = Cli::command()
+        .display_name(format!("ludus-{}", info.id))
+        .mut_arg("codingame", |flag| flag.hide(!has_codingame))
+        .get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let mut assignments = Vec::new();
+    if cli.codingame && has_codingame {
+        assignments.push(("Rules".to_owned(), "codingame".to_owned()));
+    }
+    assignments.extend_from_slice(&cli.options.list);
+    if let Some(Task::Bench(options) | Task::Perft { options, .. }) = &cli.task {
+        assignments.extend_from_slice(&options.list);
+    }
+    let ran = Engine::new(searcher, &assignments).map_err(Into::into).and_then(|mut engine| {
+        anyhow::ensure!(has_codingame || !cli.codingame, "only ludus-ultimate has --codingame");
+        run(&mut engine, &cli)
+    });
+    ran.map_or_else(
+        |error: anyhow::Error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(engine: &mut Engine, cli: &Cli) -> anyhow::Result<()> {
+    log::info!("{} uses the {} path", engine.name(), engine.settings().cpu.name());
+    match &cli.task {
+        Some(Task::Bench(_)) => bench::run(engine)?,
+        Some(Task::Perft { depth, moves, .. }) => {
+            engine.referee.play_list(moves)?;
+            let started = Instant::now();
+            let leaves = engine.referee.perft(*depth);
+            log::info!("{} leaves a second", per_second(leaves, started.elapsed()));
+            say(leaves);
+        }
+        None if cli.codingame => codingame::serve(engine, &input::open())?,
+        None => converse(engine),
+    }
+    Ok(())
+}
+
+/// Speaks the protocol of the first line that belongs to one.
+fn converse(engine: &mut Engine) {
+    let input = input::open();
+    while let Ok(line) = input.recv() {
+        let text = line.as_deref().unwrap_or_else(|error| &error.beginning);
+        match Command::parse(text) {
+            Ok(Command::Quit) | Err(CommandError::Unknown(_)) if gtp::claims(engine, text) => {
+                return gtp::serve(engine, line, &input);
+            }
+            Err(unknown @ CommandError::Unknown(_)) => {
+                ugi::complain(line.err().map_or(unknown.to_string(), |error| error.to_string()));
+            }
+            _ => return ugi::serve(engine, line, &input),
+        }
+    }
+}
+
+fn per_second(count: u64, elapsed: Duration) -> u64 {
+    (count as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
+}

@@ -1,0 +1,193 @@
+//! An engine, apart from any protocol: a game, options, and a searcher.
+
+use std::time::Duration;
+use std::{io, thread};
+
+use crossbeam_channel::{Receiver, bounded};
+use thiserror::Error;
+
+use crate::cpu::CpuPath;
+use crate::error::OptionError;
+use crate::limits::Limits;
+use crate::options::{OptionKind, OptionSpec, Options};
+use crate::referee::{Referee, referee};
+use crate::search::{Choice, Control, FULL_STRENGTH, Report, STACK_BYTES, Searcher, Settings};
+
+/// The options of every engine.
+const ENGINE_OPTIONS: [OptionSpec; 8] = [
+    OptionSpec::new("Hash", OptionKind::Spin(1, 65_536), "32"),
+    OptionSpec::new("Threads", OptionKind::Spin(1, 64), "1"),
+    OptionSpec::new("MultiPV", OptionKind::Spin(1, 256), "1"),
+    OptionSpec::new("MoveOverhead", OptionKind::Spin(0, 60_000), "10"),
+    OptionSpec::new("Ponder", OptionKind::Check, "false"),
+    OptionSpec::new("Level", OptionKind::Spin(1, FULL_STRENGTH as i64), "10"),
+    OptionSpec::new("Seed", OptionKind::Spin(0, i64::MAX), "0"),
+    OptionSpec::new("Simd", OptionKind::Check, "true"),
+];
+
+/// Why an option could not be set.
+#[derive(Debug, Error)]
+pub enum SetOptionError {
+    /// Its name or its value is wrong.
+    #[error(transparent)]
+    Refused(#[from] OptionError),
+    /// The memory that it asks for cannot be had.
+    #[error("cannot allocate {0} MB for option Hash: {1}")]
+    Memory(usize, io::Error),
+}
+
+/// A [`Searcher`] of any game, so that the protocols are compiled once for all engines.
+trait AnySearcher: Send {
+    fn bench_limits(&self) -> Limits;
+    fn configure(&mut self, settings: &Settings) -> io::Result<()>;
+    fn new_game(&mut self);
+    fn search(
+        &mut self,
+        referee: &dyn Referee,
+        control: &Control,
+        report: &mut dyn FnMut(&Report),
+    ) -> Choice;
+}
+
+impl<S: Searcher> AnySearcher for S {
+    fn bench_limits(&self) -> Limits {
+        Searcher::bench_limits(self)
+    }
+
+    fn configure(&mut self, settings: &Settings) -> io::Result<()> {
+        Searcher::configure(self, settings)
+    }
+
+    fn new_game(&mut self) {
+        Searcher::new_game(self);
+    }
+
+    fn search(
+        &mut self,
+        referee: &dyn Referee,
+        control: &Control,
+        report: &mut dyn FnMut(&Report),
+    ) -> Choice {
+        let record = referee.record().expect("an engine referees its searcher's game");
+        Searcher::search(self, record, control, report)
+    }
+}
+
+/// The state behind every protocol.
+pub struct Engine {
+    /// The game, with its rule options.
+    pub referee: Box<dyn Referee>,
+    options: Options,
+    searcher: Box<dyn AnySearcher>,
+}
+
+impl Engine {
+    /// An engine at the start of a game, with these options set.
+    pub fn new<S: Searcher>(
+        searcher: S,
+        assignments: &[(String, String)],
+    ) -> Result<Engine, SetOptionError> {
+        let options = Options::new(&ENGINE_OPTIONS);
+        let mut engine =
+            Engine { referee: referee::<S::Game>(), options, searcher: Box::new(searcher) };
+        for (name, value) in assignments {
+            engine.store_option(name, value)?;
+        }
+        engine.configure()?;
+        Ok(engine)
+    }
+
+    /// `ludus-GAME`.
+    pub fn name(&self) -> String {
+        format!("ludus-{}", self.referee.info().id)
+    }
+
+    /// The engine's own options, then the rule options, with their values.
+    pub fn options(&self) -> impl Iterator<Item = (&OptionSpec, &str)> {
+        self.options.iter().chain(self.referee.options().iter())
+    }
+
+    /// Whether the host may ask for pondering.
+    pub fn ponders(&self) -> bool {
+        self.options.value("Ponder")
+    }
+
+    /// What the engine's options ask of the search.
+    pub fn settings(&self) -> Settings {
+        let options = &self.options;
+        Settings {
+            hash_megabytes: options.value("Hash"),
+            threads: options.value("Threads"),
+            multi_pv: options.value("MultiPV"),
+            move_overhead: Duration::from_millis(options.value("MoveOverhead")),
+            level: options.value("Level"),
+            seed: options.value("Seed"),
+            cpu: if options.value("Simd") { CpuPath::detect() } else { CpuPath::Portable },
+        }
+    }
+
+    /// Sets an option of the engine or of the rules; the latter begins a new game. An error
+    /// changes nothing.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), SetOptionError> {
+        let before = self.options.clone();
+        self.store_option(name, value)?;
+        self.configure().inspect_err(|_| self.options = before)
+    }
+
+    fn store_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        if self.options.contains(name) {
+            return self.options.set(name, value);
+        }
+        if !self.referee.options().contains(name) {
+            let known: Vec<_> = self.options().map(|(spec, _)| spec.name).collect();
+            return Err(OptionError::Unknown { name: name.into(), known: known.join(", ") });
+        }
+        self.referee.set_option(name, value)?;
+        self.searcher.new_game();
+        Ok(())
+    }
+
+    fn configure(&mut self) -> Result<(), SetOptionError> {
+        let settings = self.settings();
+        let configured = self.searcher.configure(&settings);
+        configured.map_err(|error| SetOptionError::Memory(settings.hash_megabytes, error))
+    }
+
+    /// Returns to the start, and forgets earlier searches.
+    pub fn new_game(&mut self) {
+        self.referee.reset();
+        self.searcher.new_game();
+    }
+
+    /// The limits of each search in `bench`.
+    pub fn bench_limits(&self) -> Limits {
+        self.searcher.bench_limits()
+    }
+
+    /// Searches an unfinished game to the end of `limits`.
+    pub fn search(&mut self, limits: Limits) -> Choice {
+        self.search_while(&Control::new(limits), |_, _| {}, |_, _| {})
+    }
+
+    /// Searches an unfinished game on another thread, and runs `meanwhile` on this one. The channel
+    /// that `meanwhile` gets disconnects when the search has ended.
+    pub fn search_while(
+        &mut self,
+        control: &Control,
+        mut report: impl FnMut(&dyn Referee, &Report) + Send,
+        meanwhile: impl FnOnce(&dyn Referee, &Receiver<()>),
+    ) -> Choice {
+        let (referee, searcher) = (self.referee.as_ref(), &mut self.searcher);
+        let (running, ended) = bounded(0);
+        thread::scope(|scope| {
+            let search = move || {
+                let _running = running;
+                searcher.search(referee, control, &mut |line| report(referee, line))
+            };
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            let thread = builder.spawn_scoped(scope, search).expect("the system starts a thread");
+            meanwhile(referee, &ended);
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+}

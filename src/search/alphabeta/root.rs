@@ -1,0 +1,206 @@
+//! Iterative deepening with aspiration windows. The root deals in whole moves, so a search that is
+//! cut short always has one to give.
+
+use std::cmp::Reverse;
+
+use super::node::{Node, reduction};
+use super::strategy::{PositionOf, Strategy};
+use super::worker::{Line, Place, Worker};
+use crate::cpu::Cpu;
+use crate::game::{Game, Move};
+use crate::record::Record;
+use crate::score::{INFINITE, Score, WIN, is_decisive};
+use crate::search::Report;
+
+/// A move with the line that follows from it.
+#[derive(Clone)]
+pub struct Variation {
+    /// Begins with the move itself.
+    pub line: Line,
+    pub score: Score,
+    /// The depth at which the score was found.
+    pub depth: i32,
+}
+
+impl Variation {
+    pub fn report(&self, rank: usize, nodes: u64) -> Report<'_> {
+        Report { depth: self.depth as u32, rank, score: self.score, nodes, line: &self.line }
+    }
+}
+
+/// One thread's view of the root.
+#[derive(Default)]
+pub struct Root {
+    /// The legal moves, best first, each with its score at depth 1.
+    moves: Vec<(Move, Score)>,
+    /// The lines of the first few moves, as far as the present depth has got.
+    pub variations: Vec<Variation>,
+    /// The same, as the last whole depth left them.
+    pub completed: Vec<Variation>,
+}
+
+impl Root {
+    /// Makes room for everything that the search will hold.
+    pub fn begin<G: Game>(&mut self, record: &Record<G>, lines: usize) {
+        self.moves.clear();
+        record.for_each_legal_move(|steps, _| self.moves.push((steps.clone(), -INFINITE)));
+        self.variations.clear();
+        self.variations.extend(self.moves.iter().take(lines).map(|(steps, _)| Variation {
+            line: steps.iter().copied().collect(),
+            score: 0,
+            depth: 0,
+        }));
+        self.completed.clone_from(&self.variations);
+    }
+}
+
+/// A thread's duties.
+pub enum Role<'a> {
+    /// It reports, and decides when enough time is spent.
+    Main(&'a mut dyn FnMut(&Report)),
+    /// It fills the table for the others. Helpers are numbered from 1.
+    Helper(usize),
+}
+
+impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
+    pub fn deepen(&mut self, position: &PositionOf<S>, root: &mut Root, mut role: Role) {
+        let last_depth = self.shared.max_depth.min(S::max_plies(&self.game, position)).max(1);
+        let mut stable_depths = 0;
+        for depth in 1..=last_depth {
+            // Threads at different depths repeat less of each other's work.
+            if matches!(role, Role::Helper(number) if depth > 1 && depth as usize % 2 == number % 2)
+            {
+                continue;
+            }
+            let (former_best, former_score) = (root.moves[0].0.clone(), root.variations[0].score);
+            self.search_depth(position, root, depth);
+            if self.is_aborted {
+                break;
+            }
+            root.completed.clone_from(&root.variations);
+            let Role::Main(report) = &mut role else { continue };
+            let nodes = self.publish_counts();
+            for (rank, variation) in root.variations.iter().enumerate() {
+                report(&variation.report(rank, nodes));
+            }
+            stable_depths = if root.moves[0].0 == former_best { stable_depths + 1 } else { 0 };
+            if self.is_enough(root, former_score, stable_depths) {
+                break;
+            }
+        }
+        self.publish_counts();
+    }
+
+    fn is_enough(&self, root: &Root, former_score: Score, stable_depths: i32) -> bool {
+        let (control, budget) = (self.shared.control, &self.shared.budget);
+        let Variation { score, depth, .. } = root.variations[0];
+        let is_final =
+            |line: &Variation| is_decisive(line.score) && WIN - line.score.abs() <= depth;
+        if score == former_score && root.variations.iter().all(is_final) {
+            return true;
+        }
+        // The next depth takes about as long as all before it. It is likelier to matter when the
+        // best move has just changed or the score is falling.
+        let by_stability = 0.9 - 0.08 * f64::from(stable_depths.min(5));
+        let by_score = if score < former_score - 2 * S::ASPIRATION { 1.3 } else { 1.0 };
+        root.moves.len() == 1 && control.is_on_clock(budget)
+            || control.has_spent(budget, by_stability * by_score)
+    }
+
+    fn search_depth(&mut self, position: &PositionOf<S>, root: &mut Root, depth: i32) {
+        if depth == 1 {
+            return self.rate_every_move(position, root);
+        }
+        for rank in 0..root.variations.len() {
+            let expected = root.completed[rank].score;
+            let mut margin = S::ASPIRATION;
+            let (mut alpha, mut beta) = (expected - margin, expected + margin);
+            loop {
+                let place = Place { depth, ply: 0, height: 0 };
+                let max_plies = S::max_plies(&self.game, position);
+                let node = Node::new(place, alpha.max(-INFINITE), beta.min(INFINITE), max_plies);
+                let score = self.search_moves(position, root, rank, node);
+                margin *= 2;
+                match score {
+                    _ if self.is_aborted => return,
+                    _ if score <= alpha => alpha = score - margin,
+                    _ if score >= beta => beta = score + margin,
+                    _ => break,
+                }
+            }
+            for later in (1..=rank).rev() {
+                if root.variations[later].score > root.variations[later - 1].score {
+                    root.variations.swap(later, later - 1);
+                    root.moves.swap(later, later - 1);
+                }
+            }
+        }
+    }
+
+    /// Depth 1 gives every move an exact score, which orders them for all later depths.
+    fn rate_every_move(&mut self, position: &PositionOf<S>, root: &mut Root) {
+        for (steps, score) in &mut root.moves {
+            let (next, below) = self.play_move(position, steps, 1);
+            let found = self.descend(position, &next, below, -INFINITE, INFINITE);
+            if self.is_aborted {
+                break;
+            }
+            *score = found;
+        }
+        root.moves.sort_unstable_by_key(|&(_, score)| Reverse(score));
+        for (variation, (steps, score)) in root.variations.iter_mut().zip(&root.moves) {
+            let (score, depth) = if *score == -INFINITE { (0, 0) } else { (*score, 1) };
+            *variation = Variation { line: steps.iter().copied().collect(), score, depth };
+        }
+        root.completed.clone_from(&root.variations);
+    }
+
+    /// Searches the moves from `rank` on, and brings the best of them to that place.
+    fn search_moves(
+        &mut self,
+        position: &PositionOf<S>,
+        root: &mut Root,
+        rank: usize,
+        mut node: Node,
+    ) -> Score {
+        let depth = node.place.depth;
+        let mut best = -INFINITE;
+        for (tried, index) in (rank..root.moves.len()).enumerate() {
+            if tried >= S::root_breadth(depth) && node.may_skimp(best) {
+                break;
+            }
+            let steps = &root.moves[index].0;
+            let (next, below) = self.play_move(position, steps, depth);
+            let reduction = if node.may_skimp(best) { reduction::<S>(&node, tried) } else { 0 };
+            let score = self.try_move(position, &next, &node, below, tried == 0, reduction);
+            if self.is_aborted {
+                break;
+            }
+            best = best.max(score);
+            if score > node.alpha {
+                let line = steps.iter().chain(&self.scratch.lines[below.height]).copied().collect();
+                root.variations[rank] = Variation { line, score, depth };
+                root.moves[rank..=index].rotate_right(1);
+                if score >= node.beta {
+                    break;
+                }
+                let max_plies = S::max_plies(&self.game, position);
+                node = Node {
+                    is_principal: true,
+                    ..Node::new(node.place, score, node.beta, max_plies)
+                };
+            }
+        }
+        best
+    }
+
+    fn play_move(
+        &self,
+        position: &PositionOf<S>,
+        steps: &Move,
+        depth: i32,
+    ) -> (PositionOf<S>, Place) {
+        let next = steps.iter().fold(*position, |position, &step| self.game.play(&position, step));
+        (next, Place { depth: depth - 1, ply: 1, height: steps.len() })
+    }
+}

@@ -1,0 +1,81 @@
+//! What a running search and the thread that commands it both see.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::Budget;
+use crate::limits::Limits;
+
+/// The limits of one search, its stopwatch and its stop flag.
+#[derive(Debug)]
+pub struct Control {
+    limits: Limits,
+    started: Instant,
+    /// When the engine's own clock began to run: at the start, or when a ponder move was played.
+    clock_started: OnceLock<Instant>,
+    stopped: AtomicBool,
+}
+
+impl Control {
+    /// Starts the stopwatch.
+    pub fn new(limits: Limits) -> Control {
+        let started = Instant::now();
+        let clock_started = if limits.ponder { OnceLock::new() } else { started.into() };
+        Control { limits, started, clock_started, stopped: AtomicBool::new(false) }
+    }
+
+    /// The limits that were asked for.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// The time since the search began.
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Ends the search.
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    /// Whether the search has been told to end.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    /// Turns pondering into a search on the engine's own clock.
+    pub fn ponder_hit(&self) {
+        self.clock_started.get_or_init(Instant::now);
+    }
+
+    /// Whether the host must speak before it may be answered: while pondering or infinite.
+    pub fn awaits_host(&self) -> bool {
+        self.limits.infinite || self.clock_started.get().is_none()
+    }
+
+    /// Whether some limit will end the search without another word from the host.
+    pub fn is_bounded(&self) -> bool {
+        let Limits { time, move_time, depth, nodes, .. } = self.limits;
+        let has_limit =
+            time != [None; 2] || move_time.is_some() || depth.is_some() || nodes.is_some();
+        has_limit && !self.awaits_host()
+    }
+
+    /// Whether a move is due in real time, so that time saved is worth having.
+    pub fn is_on_clock(&self, budget: &Budget) -> bool {
+        budget.hard.is_some() && !self.awaits_host()
+    }
+
+    /// Whether the search must end now: it was stopped, or the hard limit has come.
+    pub fn must_stop(&self, budget: &Budget) -> bool {
+        let is_late = || Some(self.clock_started.get()?.elapsed() >= budget.hard?);
+        self.is_stopped() || !self.limits.infinite && is_late() == Some(true)
+    }
+
+    /// Whether `share` of the soft limit is spent. Time spent pondering counts, as its work does.
+    pub fn has_spent(&self, budget: &Budget, share: f64) -> bool {
+        !self.awaits_host() && budget.soft.is_some_and(|soft| self.elapsed() >= soft.mul_f64(share))
+    }
+}

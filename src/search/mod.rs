@@ -1,0 +1,111 @@
+//! What every search shares: its settings, its clock, and how it reports.
+
+pub mod alphabeta;
+mod budget;
+mod control;
+pub mod mcts;
+
+use std::io;
+use std::time::Duration;
+
+use crate::cpu::CpuPath;
+use crate::game::{Move, Step};
+use crate::limits::Limits;
+use crate::notation::Notation;
+use crate::record::Record;
+use crate::score::Score;
+pub use budget::Budget;
+pub use control::Control;
+
+/// The level at which nothing is held back.
+pub const FULL_STRENGTH: u32 = 10;
+/// The stack of a thread that searches.
+pub const STACK_BYTES: usize = 8 << 20;
+
+/// The engine options that a search obeys.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The memory for tables or trees, in MiB.
+    pub hash_megabytes: usize,
+    /// The threads that search.
+    pub threads: usize,
+    /// The number of best moves to report.
+    pub multi_pv: usize,
+    /// The time that each move loses between engine and clock.
+    pub move_overhead: Duration,
+    /// From 1 to [`FULL_STRENGTH`].
+    pub level: u32,
+    /// Seeds every random choice.
+    pub seed: u64,
+    /// The instructions to use.
+    pub cpu: CpuPath,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            hash_megabytes: 32,
+            threads: 1,
+            multi_pv: 1,
+            move_overhead: Duration::from_millis(10),
+            level: FULL_STRENGTH,
+            seed: 0,
+            cpu: CpuPath::detect(),
+        }
+    }
+}
+
+/// One line of play, as a search sees it so far.
+#[derive(Clone, Copy, Debug)]
+pub struct Report<'a> {
+    /// The depth reached, in plies.
+    pub depth: u32,
+    /// The line's place among the best moves, from 0.
+    pub rank: usize,
+    /// Its score for the side to move.
+    pub score: Score,
+    /// The nodes that all threads have searched.
+    pub nodes: u64,
+    /// Legal steps from the root, of which at least the first move is whole.
+    pub line: &'a [Step],
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    /// A whole legal move.
+    pub best: Move,
+    /// The opponent's expected answer to it.
+    pub reply: Option<Move>,
+    /// Its score for the side to move.
+    pub score: Score,
+    /// The nodes that all threads searched.
+    pub nodes: u64,
+    /// The positions that all threads evaluated.
+    pub evaluations: u64,
+}
+
+/// Whatever chooses an engine's moves.
+pub trait Searcher: Send + 'static {
+    /// The game that it plays.
+    type Game: Notation;
+
+    /// The limits of each search in `bench`.
+    fn bench_limits(&self) -> Limits;
+
+    /// Takes on settings; it is called before the first search. Memory that cannot be had is an
+    /// error, and changes nothing.
+    fn configure(&mut self, settings: &Settings) -> io::Result<()>;
+
+    /// Forgets earlier searches. It is also called when the rules change.
+    fn new_game(&mut self);
+
+    /// Chooses a move in an unfinished game, however soon it is stopped. It may return as soon as
+    /// it has nothing left to learn, even if the search is infinite.
+    fn search(
+        &mut self,
+        record: &Record<Self::Game>,
+        control: &Control,
+        report: &mut dyn FnMut(&Report),
+    ) -> Choice;
+}
