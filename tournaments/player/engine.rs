@@ -114,12 +114,28 @@ impl Player {
         matches!(&self.session, Some(Session { driver: Driver::Ugi(driver), .. }) if driver.has_option(name))
     }
 
-    /// Sets a UGI or UCI option, also for later restarts.
+    /// Sets the engine's strength, by the option or command that it has for that.
+    pub fn set_level(&mut self, level: &str) -> Result<()> {
+        let name = match self.session().map(|session| &session.driver) {
+            Ok(Driver::Ugi(driver)) => {
+                ["Level", "Skill Level"].into_iter().find(|name| driver.has_option(name))
+            }
+            Ok(Driver::Gtp(driver)) => Some("level").filter(|name| driver.knows(name)),
+            _ => None,
+        };
+        self.set_option(name.ok_or_else(|| anyhow!("{} has no levels", self.name))?, level)
+    }
+
+    /// Sets an option, also for later restarts.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let set = self.session().and_then(|session| match session {
             Session { process, driver: Driver::Ugi(driver) } => {
                 driver.set_option(process, name, value);
                 driver.confirm_options(process)
+            }
+            Session { process, driver: Driver::Gtp(driver) } => {
+                driver.require(process, name, &[&value]);
+                driver.settle(process)
             }
             _ => Err(Fault::Unsupported("take options in its protocol")),
         });
@@ -161,7 +177,7 @@ impl Player {
             mover,
             limits,
             allowed,
-            must_capture: false,
+            must_capture: true,
         };
         let thought = self.search(&turn, watcher)?;
         if thought.is_resignation() {
@@ -177,7 +193,7 @@ impl Player {
             (arbiter.mover(), arbiter.referee(), &arbiter.script(self.dialect));
         let limits = Clock::limits(&[Clock::new(limit); 2], mover);
         let allowed = self.allowance(&limits, mover);
-        let turn = Turn { script, referee, mover, limits, allowed, must_capture: false };
+        let turn = Turn { script, referee, mover, limits, allowed, must_capture: true };
         let thought =
             self.new_game(referee, limit).and_then(|()| self.search(&turn, &mut Unwatched));
         thought.map(|thought| thought.note.score).map_err(|fault| self.blame(&fault))
@@ -209,13 +225,7 @@ impl Player {
         }
         let is_fresh = self.session.is_none();
         let Session { process, driver } = self.session()?;
-        process.transcript.begin_game();
-        let ready = match (driver, game) {
-            (Driver::Ugi(driver), _) => driver.new_game(process),
-            (Driver::Gtp(driver), Some(game)) => driver.new_game(process, game, limit),
-            _ => Ok(()),
-        };
-        match ready {
+        match driver.new_game(process, game, limit) {
             Err(Fault::Ended(_)) if !is_fresh => {
                 self.session = None;
                 self.new_game(game, limit)

@@ -187,7 +187,7 @@ impl Game<'_, '_> {
 
     /// Lets `side` think on, if its guess at the opponent's move would bring its own turn.
     fn ponder(&mut self, side: Side, mut guess: String) -> Option<()> {
-        let player = &mut self.players[side as usize];
+        let player = &mut *self.players[side as usize];
         if self.arbiter.mover() == side || self.arbiter.outcome().is_some() {
             return None;
         }
@@ -214,7 +214,7 @@ impl Game<'_, '_> {
             Ending::Resigned(side) => (Outcome::Win(!side), Reason::Resignation, None),
             Ending::Adjudicated(outcome, grounds) => (outcome, Reason::Adjudication, Some(grounds)),
             Ending::Failed(side, fault) => {
-                let player = &mut self.players[side as usize];
+                let player = &mut *self.players[side as usize];
                 let detail = format!("{} {fault}", player.name());
                 let reason = fault.reason().ok_or_else(|| anyhow!("the engine {detail}"))?;
                 evidence = Some(player.dismiss());

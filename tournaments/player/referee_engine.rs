@@ -42,10 +42,8 @@ impl RefereeEngine {
             legal_moves: None,
         };
         let (mut answers, _) = engine.ask(&[Query::Moves])?;
-        // An engine that does not know the query may still answer it, with an excuse or nothing.
-        let is_list =
-            |answer: &String| !answer.is_empty() && !answer.to_lowercase().contains("unknown");
-        engine.legal_moves = answers.pop().filter(is_list).map(|_| Vec::new());
+        engine.legal_moves =
+            answers.pop().filter(|answer| UgiDriver::is_move_list(answer)).map(|_| Vec::new());
         engine
             .begin(None)?
             .map_err(|cause| anyhow!("the referee {label} refuses to start: {cause}"))?;
@@ -111,7 +109,7 @@ impl RefereeEngine {
         let (mut answers, mut objection) = (Vec::new(), None);
         let heard = self.driver.synchronize(&mut self.process, |reply| match reply {
             Reply::Response(answer) if answers.len() < queries.len() => {
-                answers.push((*answer).to_owned())
+                answers.push((*answer).to_owned());
             }
             _ => objection = objection.take().or_else(|| complaint(reply).map(Quoted::from)),
         });

@@ -66,6 +66,23 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// The last run of lines that was sent, and the lines that were received after it.
+    pub fn last_exchange(&self) -> [Vec<&str>; 2] {
+        let (mut sent, mut received) = (Vec::new(), Vec::new());
+        let entries = self.transcript.lines().filter_map(|line| line.split_once(' '));
+        for (_, entry) in entries {
+            if let Some(line) = entry.strip_prefix(Transcript::RECEIVED) {
+                received.push(line.trim());
+            } else if let Some(line) = entry.strip_prefix(Transcript::SENT) {
+                if !received.is_empty() {
+                    (sent, received) = (Vec::new(), Vec::new());
+                }
+                sent.push(line.trim());
+            }
+        }
+        [sent, received]
+    }
+
     /// The end of the error output, to go after a message; empty if there was none.
     pub fn last_words(&self) -> String {
         const SHOWN_LINES: usize = 5;

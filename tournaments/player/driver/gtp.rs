@@ -72,7 +72,7 @@ impl GtpDriver {
                 ("go" | "amazons", "Size") => self.require(process, "boardsize", &[&value]),
                 ("go", "Komi") => self.require(process, "komi", &[&value]),
                 ("go", "Rules") => {
-                    self.offer(process, "kgs-rules", &[&value.replace("new-", "new_")])
+                    self.offer(process, "kgs-rules", &[&value.replace("new-", "new_")]);
                 }
                 _ if value == option.default => {}
                 _ => log::warn!("GTP cannot set {}: set it in the engine's command", option.name),
@@ -90,7 +90,7 @@ impl GtpDriver {
     }
 
     /// Queues a request that must succeed.
-    fn require(&mut self, process: &mut Process, name: &str, arguments: &[&dyn Display]) {
+    pub fn require(&mut self, process: &mut Process, name: &str, arguments: &[&dyn Display]) {
         self.queue(process, Request::new(name, arguments), false);
     }
 
@@ -112,7 +112,8 @@ impl GtpDriver {
         self.exchange(process, "response", self.patience, &mut Unwatched)
     }
 
-    fn settle(&mut self, process: &mut Process) -> Result<(), Fault> {
+    /// Sends the queued requests, and awaits their responses.
+    pub fn settle(&mut self, process: &mut Process) -> Result<(), Fault> {
         self.exchange(process, "response", self.patience, &mut Unwatched).map(drop)
     }
 

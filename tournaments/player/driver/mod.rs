@@ -19,7 +19,7 @@ pub use ugi::{UgiDriver, complaint};
 use super::fault::Fault;
 use super::process::Process;
 use super::script::Script;
-use super::{EngineConfig, Protocol, Rules};
+use super::{EngineConfig, Limit, Protocol, Rules};
 
 /// A request for a move.
 pub struct Turn<'a> {
@@ -118,6 +118,21 @@ impl Driver {
             Driver::Ugi(driver) => driver.dialect,
             Driver::Gtp(driver) => driver.dialect,
             Driver::CodinGame(_) => Dialect::Standard,
+        }
+    }
+
+    /// Gets the engine ready for a game from the position that `game` began from.
+    pub fn new_game(
+        &mut self,
+        process: &mut Process,
+        game: Option<&dyn Referee>,
+        limit: Limit,
+    ) -> Result<(), Fault> {
+        process.transcript.begin_game();
+        match (self, game) {
+            (Driver::Ugi(driver), _) => driver.new_game(process),
+            (Driver::Gtp(driver), Some(game)) => driver.new_game(process, game, limit),
+            _ => Ok(()),
         }
     }
 

@@ -95,6 +95,14 @@ impl UgiDriver {
         Ok(driver)
     }
 
+    /// Whether an answer to `query moves` at the start is one: an engine that does not know the
+    /// query may respond with an excuse, or with nothing.
+    pub fn is_move_list(answer: &str) -> bool {
+        let answer = answer.to_ascii_lowercase();
+        let excuses = ["unknown", "unsupported", "error", "none"];
+        !answer.is_empty() && !excuses.iter().any(|excuse| answer.contains(excuse))
+    }
+
     fn learn(&mut self, line: &str) -> Option<()> {
         match Reply::parse(line)? {
             Reply::Name(name) => name.clone_into(&mut self.name),
