@@ -9,6 +9,7 @@ mod report;
 mod statistics;
 mod web;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -24,11 +25,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play two engines against each other
-    Match(event::MatchArgs),
+    Match(Box<event::MatchArgs>),
     /// Run the event that a TOML file describes
     Tournament(event::TournamentArgs),
     /// Show the standings and ratings of an event
     Report(report::Args),
+    /// Join the shards of an event in one folder
+    Merge(event::MergeArgs),
     /// Compute Elo and an SPRT from counts of results
     Stats(statistics::Args),
     /// Generate distinct openings
@@ -44,13 +47,18 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Play one batch of an event's games, for --slurm and --ssh
+    #[command(hide = true)]
+    Worker,
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
-        Command::Match(args) => event::run_match(args),
-        Command::Tournament(args) => event::run_tournament(args),
-        Command::Report(args) => report::run(args),
+        Command::Match(args) => event::run_match(&args),
+        Command::Tournament(args) => event::run_tournament(&args),
+        Command::Merge(args) => event::run_merge(&args),
+        Command::Worker => event::run_worker(),
+        Command::Report(args) => report::run(&args),
         Command::Stats(args) => statistics::run(&args),
         Command::Openings(args) => openings::run(args),
         Command::Check(args) => check::run(args),
@@ -59,16 +67,23 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "ludus", &mut script);
-            std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+            io::stdout().write_all(&script)?;
             Ok(ExitCode::SUCCESS)
         }
     }
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = player::run_keeper_if_asked() {
+        return code;
+    }
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn")).init();
     run(Cli::parse().command).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        // A reader that has seen enough, such as `head`, is no cause for a message.
+        let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+        if kind != Some(io::ErrorKind::BrokenPipe) {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+        }
         ExitCode::FAILURE
     })
 }

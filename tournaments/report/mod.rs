@@ -1,8 +1,60 @@
-//! `ludus report`.
+//! `ludus report`: an event's results for people, spreadsheets, scripts and other programs.
+
+mod duel;
+mod export;
+mod summary;
+mod terminal;
+
+use std::io::{BufWriter, Write, stdout};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+pub use summary::Summary;
+
+use crate::event::EventReader;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// An event's folder, or the folders of its shards
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Print everything as JSON
+    #[arg(long, group = "output")]
+    json: bool,
+    /// Print the standings as CSV
+    #[arg(long, group = "output")]
+    csv: bool,
+    /// Print the games as CSV
+    #[arg(long, group = "output")]
+    games_csv: bool,
+    /// Write every game in its usual format (SGF, OGN or PGN) to this folder
+    #[arg(long, value_name = "DIR")]
+    records: Option<PathBuf>,
+}
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let event = EventReader::open(&args.folders)?;
+    let summary = event.summary();
+    summary.warn();
+    if let Some(folder) = &args.records {
+        export::write_records(&event, folder)?;
+    }
+    let mut out = BufWriter::new(stdout().lock());
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string_pretty(&summary)?)?;
+    } else if args.csv {
+        export::write_standings(&summary, &mut out)?;
+    } else if args.games_csv {
+        export::write_games(&event, &mut out)?;
+    } else {
+        write!(out, "{summary}")?;
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl EventReader {
+    pub fn summary(&self) -> Summary {
+        Summary::of(&self.ledger)
+    }
 }

@@ -1,0 +1,160 @@
+//! The flags of `ludus match`, and the event that they describe.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::value_parser;
+use ludus::options::parse_assignment;
+
+use super::commands::RunArgs;
+use super::definition::{Contest, Definition, Entrant, Format, SPRT_GAMES};
+use super::draft::Draft;
+use crate::player::{
+    Adjudication, DrawRule, EngineConfig, Limit, OptionValue, ResignRule, Spec, TimeControl,
+};
+use crate::statistics::SprtArgs;
+
+const DEFAULT_GAMES: u64 = 10;
+const DEFAULT_MOVETIME_MS: u64 = 20;
+const SETTINGS: &str = "name, option.NAME, tc, movetime, nodes, depth, ponder, notation, folder, margin, startup, timeout";
+
+#[derive(clap::Args)]
+#[command(after_help = format!("The keys of --first, --second and --both: {SETTINGS}"))]
+pub struct MatchArgs {
+    /// The game, such as amazons or connect4
+    game: String,
+    /// [ugi:|uci:|gtp:|codingame:]COMMAND, up to twice [default: our engine for the game]
+    #[arg(long = "engine", value_name = "SPEC")]
+    engines: Vec<Spec>,
+    /// How many games to play [default: 10, or until an SPRT's verdict]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// A clock in seconds, as [MOVES/]TIME[+INCREMENT]
+    #[arg(long, value_name = "10+0.1", conflicts_with = "movetime")]
+    tc: Option<TimeControl>,
+    /// Milliseconds for each move [default without a limit: 20, two games at a time]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
+    movetime: Option<u64>,
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Plies for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// A rule option, for the referee and both engines
+    #[arg(short = 'o', long = "option", value_name = "Name=Value", value_parser = parse_assignment)]
+    options: Vec<(String, String)>,
+    /// A file with a move list or a position on each line [default: random openings]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Chooses the random openings
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// A setting of the first engine, such as name=new or option.Hash=64
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
+    first: Vec<(String, String)>,
+    /// A setting of the second engine
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
+    second: Vec<(String, String)>,
+    /// A setting of both engines
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
+    both: Vec<(String, String)>,
+    /// A UGI engine that knows the rules, for a game that is not one of ours
+    #[arg(long, value_name = "SPEC")]
+    referee: Option<Spec>,
+    /// End a game once both engines see a lead of SCORE for MOVES moves each
+    #[arg(long, value_name = "SCORE,MOVES")]
+    resign: Option<ResignRule>,
+    /// Draw a game once both scores stay within SCORE for MOVES moves each, after AFTER moves
+    #[arg(long, value_name = "SCORE,MOVES,AFTER")]
+    draw: Option<DrawRule>,
+    /// Draw a game after this many moves
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    max_moves: Option<u32>,
+    #[command(flatten)]
+    pub(super) run: RunArgs,
+    #[command(flatten)]
+    sprt: SprtArgs,
+}
+
+impl MatchArgs {
+    fn stated_limit(&self) -> Limit {
+        let MatchArgs { tc, movetime, nodes, depth, .. } = *self;
+        Limit { tc, movetime, nodes, depth }
+    }
+
+    /// A match without a limit is a quick look, which need not have the machine to itself.
+    pub(super) fn default_concurrency(&self, draft: &Draft) -> usize {
+        let mut engines = draft.definition.contests.iter().flat_map(|contest| &contest.engines);
+        let is_quick =
+            engines.all(|entrant| entrant.config.limit_or(self.stated_limit()).is_empty());
+        if is_quick { 2 } else { 1 }
+    }
+
+    pub(super) fn draft(&self) -> Result<Draft> {
+        ensure!(self.engines.len() <= 2, "a match has two engines; `ludus tournament` runs more");
+        let quick = Limit { movetime: Some(DEFAULT_MOVETIME_MS), ..Limit::default() };
+        let MatchArgs { resign, draw, max_moves, seed, .. } = *self;
+        let mut contest = Contest {
+            limit: Some(self.stated_limit()).filter(|limit| !limit.is_empty()).unwrap_or(quick),
+            adjudication: Adjudication { resign, draw, max_moves },
+            ..Contest::new(&self.game, self.referee.clone().map(EngineConfig::new))?
+        };
+        for (name, value) in &self.options {
+            contest.set_option(name, value)?;
+        }
+        for (index, own_settings) in [&self.first, &self.second].into_iter().enumerate() {
+            let spec =
+                self.engines.get(index).cloned().unwrap_or_else(|| Spec::ours(&contest.game));
+            let mut config = EngineConfig::new(spec);
+            for (key, value) in self.both.iter().chain(own_settings) {
+                apply(&mut config, key, value).with_context(|| format!("{key}={value}"))?;
+            }
+            contest.engines.push(Entrant { name: String::new(), team: None, config });
+        }
+        let sprt = self.sprt.test()?;
+        let definition = Definition {
+            name: format!("{} match", contest.game),
+            format: Format::Match,
+            seed,
+            games: self.games.unwrap_or(if sprt.is_some() { SPRT_GAMES } else { DEFAULT_GAMES }),
+            rounds: 1,
+            challengers: 1,
+            playoff: None,
+            sprt,
+            contests: vec![contest],
+        };
+        definition.check_size().map_err(|cause| anyhow!("--games: {cause}"))?;
+        let base = std::env::current_dir().context("cannot find the current folder")?;
+        Ok(Draft { definition, opening_files: vec![self.openings.clone()], base })
+    }
+}
+
+fn apply(config: &mut EngineConfig, key: &str, value: &str) -> Result<()> {
+    fn parsed<T: FromStr<Err: Display>>(value: &str) -> Result<T> {
+        value.parse().map_err(|cause| anyhow!("{cause}"))
+    }
+    let positive = || parsed::<std::num::NonZeroU64>(value).map(|number| Some(number.get()));
+    ensure!(!value.contains(char::is_control), "a value is one line of text");
+    match key.to_ascii_lowercase().as_str() {
+        "name" if value.is_empty() => bail!("the name is empty"),
+        "name" => config.name = Some(value.to_owned()),
+        "folder" => config.folder = Some(value.into()),
+        "tc" => config.tc = Some(parsed(value)?),
+        "movetime" => config.movetime = positive()?,
+        "nodes" => config.nodes = positive()?,
+        "depth" => config.depth = Some(parsed::<std::num::NonZeroU32>(value)?.get()),
+        "ponder" => config.ponder = parsed(&value.to_ascii_lowercase())?,
+        "notation" => config.notation = Some(parsed(value)?),
+        "margin" => config.margin = Some(parsed(value)?),
+        "startup" => config.startup = positive()?,
+        "timeout" => config.timeout = positive()?,
+        lower if lower.starts_with("option.") => {
+            config.options.insert(key["option.".len()..].into(), OptionValue(value.into()));
+        }
+        _ => bail!("unknown setting (known: {SETTINGS})"),
+    }
+    Ok(())
+}
