@@ -11,6 +11,7 @@ pub mod game;
 pub mod games;
 pub mod grid;
 pub mod hashing;
+pub mod learn;
 pub mod limits;
 pub mod notation;
 pub mod options;

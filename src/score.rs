@@ -1,7 +1,7 @@
 //! Scores, from the side of the player to move.
 //!
-//! An estimate is in hundredths of a seed, piece or square. A proven result is [`WIN`] less the
-//! number of plies to the end of the game, or the negative of that for a loss.
+//! An estimate is the log-odds of winning, times [`SCORE_PER_LOGIT`]. A proven result is [`WIN`]
+//! less the number of plies to the end of the game, or the negative of that for a loss.
 
 use std::fmt;
 
@@ -10,6 +10,8 @@ use crate::game::{Outcome, Side};
 /// An estimate or a proven result.
 pub type Score = i32;
 
+/// The estimate at which the mover is expected to score 73%.
+pub const SCORE_PER_LOGIT: Score = 200;
 /// A game that is won now.
 pub const WIN: Score = 32_000;
 /// Above every score.

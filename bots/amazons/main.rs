@@ -8,7 +8,8 @@ use std::process::ExitCode;
 
 use ludus::protocol::engine;
 use ludus::search::alphabeta::AlphaBeta;
+use strategy::AmazonsStrategy;
 
 fn main() -> ExitCode {
-    engine::main(AlphaBeta::<strategy::AmazonsStrategy>::default())
+    engine::main_with_weights::<AmazonsStrategy>(AlphaBeta::<AmazonsStrategy>::default())
 }

@@ -24,10 +24,11 @@ impl Strategy for AmazonsStrategy {
     const ASPIRATION: Score = 150;
     const BENCH_DEPTH: u32 = 5;
     const NODES_PER_POLL: u64 = 256;
+    const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; evaluation::FEATURES];
 
     #[inline(always)]
-    fn evaluate<C: Cpu>(cpu: C, _: &Amazons, board: &Board) -> Score {
-        evaluation::evaluate(cpu, board)
+    fn features<C: Cpu>(cpu: C, _: &Amazons, board: &Board, visit: impl FnMut(usize, i32)) {
+        evaluation::features(cpu, board, visit);
     }
 
     /// Filling one's own territory takes no thought, so only shared squares count.

@@ -1,49 +1,43 @@
-//! Connect Four's evaluation: lines that are still open, and who wins the waiting game.
+//! Connect Four's features: lines that are still open, and who wins the waiting game.
 //!
 //! When both sides have threats that cannot be played yet, the board fills up around them. The
-//! side that moves last can then claim the reply cells, and the other side gets the rest: so a
-//! threat counts most on a row that will fall to its owner.
+//! replier, who moves last, can then claim the reply cells, and the leader gets the rest: so a
+//! threat counts most on a row that will fall to its owner, and the two sides have separate weights.
 
 use ludus::bits::Bits;
 use ludus::games::connect4::{Connect4, Discs};
-use ludus::score::Score;
 
-const OPEN_LINE: Score = 4;
-const LINE_OF_TWO: Score = 8;
-const THREAT: Score = 20;
-const THREAT_ON_OWN_ROW: Score = 40;
-/// Two threats, one on top of the other, win whoever has to fill the column.
-const STACKED_THREATS: Score = 250;
-/// A threat on the leader's rows takes a column out of play, and so beats the replier's.
-const LEADER_WINS_WAIT: Score = 200;
-const REPLIER_WINS_WAIT: Score = 130;
+const SIDE_FEATURES: usize = 9;
+pub const FEATURES: usize = 2 * SIDE_FEATURES + 4;
 
 #[inline(always)]
-pub fn evaluate<B: Bits>(game: &Connect4<B>, discs: &Discs<B>) -> Score {
+pub fn features<B: Bits>(game: &Connect4<B>, discs: &Discs<B>, mut visit: impl FnMut(usize, i32)) {
     let empty = game.all_cells() ^ discs.all();
     let mover_leads = empty.count().is_multiple_of(2);
-    let (leader, replier) =
-        if mover_leads { (discs.own, discs.other) } else { (discs.other, discs.own) };
+    let (leader, replier, sign) =
+        if mover_leads { (discs.own, discs.other, 1) } else { (discs.other, discs.own, -1) };
     let leader_threats = game.completions(leader) & empty;
     let replier_threats = game.completions(replier) & empty;
     // A threat right above the opponent's is never reached.
     let (leader_threats, replier_threats) =
         (leader_threats & !(replier_threats << 1), replier_threats & !(leader_threats << 1));
-    let leader_timely = leader_threats & !game.reply_cells();
-    let replier_timely = replier_threats & game.reply_cells();
+    let leader_rows = game.all_cells() ^ game.reply_cells();
 
-    let waiting_game = if leader_timely & up_to_lowest(game, replier_timely) != B::EMPTY {
-        LEADER_WINS_WAIT
-    } else if replier_timely != B::EMPTY {
-        -REPLIER_WINS_WAIT
-    } else {
-        0
-    };
-    let for_leader = waiting_game + threats_value(leader_threats, leader_timely)
-        - threats_value(replier_threats, replier_timely)
-        + lines_value(game, leader, empty)
-        - lines_value(game, replier, empty);
-    if mover_leads { for_leader } else { -for_leader }
+    let leader_features = side_features(game, leader, empty, leader_threats, leader_rows);
+    let replier_features = side_features(game, replier, empty, replier_threats, game.reply_cells());
+    for index in 0..SIDE_FEATURES {
+        visit(index, sign * leader_features[index] as i32);
+        visit(SIDE_FEATURES + index, -sign * replier_features[index] as i32);
+    }
+    // A threat on the leader's rows takes its column out of play, and so beats the replier's.
+    let replier_timely = replier_threats & game.reply_cells();
+    let leader_wins_wait =
+        leader_threats & leader_rows & up_to_lowest(game, replier_timely) != B::EMPTY;
+    let replier_wins_wait = !leader_wins_wait && replier_timely != B::EMPTY;
+    visit(2 * SIDE_FEATURES, sign * i32::from(leader_wins_wait));
+    visit(2 * SIDE_FEATURES + 1, -sign * i32::from(replier_wins_wait));
+    visit(2 * SIDE_FEATURES + 2, sign);
+    visit(2 * SIDE_FEATURES + 3, 1);
 }
 
 /// In each column, the cells up to the lowest of `cells`, or all of them if it has none.
@@ -53,24 +47,33 @@ fn up_to_lowest<B: Bits>(game: &Connect4<B>, cells: B) -> B {
     (capped - game.bottom_row()) ^ capped
 }
 
-#[inline(always)]
-fn threats_value<B: Bits>(threats: B, timely: B) -> Score {
-    THREAT * threats.count() as Score
-        + THREAT_ON_OWN_ROW * timely.count() as Score
-        + STACKED_THREATS * Score::from(threats & threats << 1 != B::EMPTY)
-}
-
 /// Vertical lines are left out: one disc on top stops them.
 #[inline(always)]
-fn lines_value<B: Bits>(game: &Connect4<B>, discs: B, empty: B) -> Score {
-    let usable = discs | empty;
-    let mut value = 0;
-    for &direction in &game.directions()[1..] {
-        let usable_pairs = usable & usable >> direction;
+fn side_features<B: Bits>(
+    game: &Connect4<B>,
+    discs: B,
+    empty: B,
+    threats: B,
+    own_rows: B,
+) -> [u32; SIDE_FEATURES] {
+    let lines = |direction: u32| {
+        let usable_pairs = (discs | empty) & (discs | empty) >> direction;
         let open = usable_pairs & usable_pairs >> (2 * direction);
         let (either, both) = (discs | discs >> direction, discs & discs >> direction);
-        let two = both | both >> (2 * direction) | either & either >> (2 * direction);
-        value += OPEN_LINE * open.count() as Score + LINE_OF_TWO * (open & two).count() as Score;
-    }
-    value
+        (open, open & (both | both >> (2 * direction) | either & either >> (2 * direction)))
+    };
+    let [_, falling, across, rising] = game.directions();
+    let (falling, across, rising) = (lines(falling), lines(across), lines(rising));
+    [
+        threats.count(),
+        (threats & own_rows).count(),
+        // Two threats, one on top of the other, win whoever has to fill the column.
+        u32::from(threats & threats << 1 != B::EMPTY),
+        across.0.count(),
+        across.1.count(),
+        (across.0 & own_rows).count(),
+        (across.1 & own_rows).count(),
+        falling.0.count() + rising.0.count(),
+        falling.1.count() + rising.1.count(),
+    ]
 }

@@ -48,5 +48,5 @@ impl Searcher for NarrowestWords {
 }
 
 fn main() -> ExitCode {
-    engine::main(NarrowestWords::default())
+    engine::main_with_weights::<Connect4Strategy<u128>>(NarrowestWords::default())
 }

@@ -46,10 +46,11 @@ impl<B: Bits> Strategy for Connect4Strategy<B> {
     const SELECTIVITY: Selectivity = Selectivity { reduction_percent: 50, ..Selectivity::SAFE };
     const ASPIRATION: Score = 20;
     const BENCH_DEPTH: u32 = 22;
+    const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; evaluation::FEATURES];
 
     #[inline(always)]
-    fn evaluate<C: Cpu>(_: C, game: &Connect4<B>, discs: &Discs<B>) -> Score {
-        evaluation::evaluate(game, discs)
+    fn features<C: Cpu>(_: C, game: &Connect4<B>, discs: &Discs<B>, visit: impl FnMut(usize, i32)) {
+        evaluation::features(game, discs, visit);
     }
 
     /// The last twenty or so plies are solved at once, and need no time.

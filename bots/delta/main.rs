@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use ludus::protocol::engine;
 use ludus::search::alphabeta::AlphaBeta;
+use strategy::DeltaStrategy;
 
 fn main() -> ExitCode {
-    engine::main(AlphaBeta::<strategy::DeltaStrategy>::default())
+    engine::main_with_weights::<DeltaStrategy>(AlphaBeta::<DeltaStrategy>::default())
 }

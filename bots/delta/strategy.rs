@@ -1,16 +1,15 @@
 //! Delta's knowledge: a slide adds two stones to a line, and a side with no slide has lost.
 
 use ludus::bits::{Bits, has_four};
-use ludus::cpu::Cpu;
+use ludus::cpu::{Cpu, Portable};
 use ludus::game::{Game, Step};
 use ludus::games::delta::{DIRECTIONS, Delta, Stones, for_each_slide};
 use ludus::score::{Score, WIN, win_in};
 use ludus::search::alphabeta::{Selectivity, Strategy};
 
-/// Each further slide is worth less: this is divided by their number, plus a few.
-const STIFFNESS: Score = 3000;
-const OPEN_LINE: Score = 5;
-const LINE_OF_TWO: Score = 12;
+const SIDE_FEATURES: usize = 5;
+/// The nine cells that are not on the edge.
+const INNER: u32 = 0o16_16_16_00;
 /// The plies past the horizon in which threats are still answered; they can go on for ever.
 const THREAT_PLIES: i32 = 4;
 
@@ -52,16 +51,18 @@ fn can_win(stones: u32, empty: u32) -> bool {
 }
 
 #[inline(always)]
-fn side_value(stones: u32, empty: u32) -> Score {
-    let (mut slides, mut lines) = (0, 0);
+fn side_features(stones: u32, empty: u32) -> [i32; SIDE_FEATURES] {
+    let (mut slides, mut lines, mut lines_of_two) = (0, 0, 0);
     for direction in DIRECTIONS {
         let up = (stones << direction & empty) << direction & empty;
         let down = (stones >> direction & empty) >> direction & empty;
-        slides += (up.count() + down.count()) as Score;
+        slides += (up.count() + down.count()) as i32;
         let (open, with_two) = open_lines(stones, empty, direction);
-        lines += OPEN_LINE * open.count() as Score + LINE_OF_TWO * with_two.count() as Score;
+        lines += open.count() as i32;
+        lines_of_two += with_two.count() as i32;
     }
-    lines - STIFFNESS / (slides + 5)
+    // The last few slides matter most.
+    [slides, slides.min(4), lines, lines_of_two, (stones & INNER).count() as i32]
 }
 
 impl Strategy for DeltaStrategy {
@@ -70,10 +71,19 @@ impl Strategy for DeltaStrategy {
     const SELECTIVITY: Selectivity = Selectivity { reduction_percent: 50, ..Selectivity::SAFE };
     const ASPIRATION: Score = 25;
     const BENCH_DEPTH: u32 = 12;
+    const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; 2 * SIDE_FEATURES + 1];
 
     #[inline(always)]
-    fn evaluate<C: Cpu>(_: C, _: &Delta, stones: &Stones) -> Score {
-        side_value(stones.own, stones.empty()) - side_value(stones.other, stones.empty())
+    fn features<C: Cpu>(_: C, _: &Delta, stones: &Stones, mut visit: impl FnMut(usize, i32)) {
+        let (own, other) = (
+            side_features(stones.own, stones.empty()),
+            side_features(stones.other, stones.empty()),
+        );
+        for index in 0..SIDE_FEATURES {
+            visit(index, own[index]);
+            visit(SIDE_FEATURES + index, -other[index]);
+        }
+        visit(2 * SIDE_FEATURES, 1);
     }
 
     fn moves_left(_: &Delta, _: &Stones) -> u32 {
@@ -87,9 +97,7 @@ impl Strategy for DeltaStrategy {
 
     #[inline(always)]
     fn priority(game: &Delta, stones: &Stones, step: Step) -> i32 {
-        let next = game.play(stones, step);
-        let after = side_value(next.other, next.empty()) - side_value(next.own, next.empty());
-        (20 * after).clamp(-20_000, 5000)
+        (-20 * Self::evaluate(Portable, game, &game.play(stones, step))).clamp(-20_000, 5000)
     }
 
     #[inline(always)]

@@ -1,35 +1,16 @@
-//! Kalah's knowledge: banked seeds, seeds kept at home, and turns that come free.
+//! Kalah's knowledge: free turns and captures are played out, and quiet positions are judged pit
+//! by pit.
 
 use ludus::cpu::Cpu;
 use ludus::game::{Game, Step};
 use ludus::games::kalah::Kalah;
-use ludus::games::mancala::{Board, Row};
+use ludus::games::mancala::Board;
 use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
-const BANKED_SEED: Score = 100;
-const SEED_IN_ROW: Score = 15;
-/// The side that runs out of moves last keeps its row.
-const OCCUPIED_PIT: Score = 25;
-/// A pit whose last seed falls in the store is a seed and a turn in hand.
-const FREE_TURN: Score = 30;
-/// More than half the seeds in the store wins, though the game goes on.
-const MAJORITY: Score = 10_000;
-/// The seeds that take each pit exactly to the store.
-const SEEDS_TO_STORE: u64 = 0x0102_0304_0506;
+use crate::mancala;
 
 pub struct KalahStrategy;
-
-#[inline(always)]
-fn row_value(game: &Kalah, row: Row) -> Score {
-    let free_turns = row.pits_with_at_least(SEEDS_TO_STORE)
-        ^ row.pits_with_at_least(SEEDS_TO_STORE + Row::EACH_PIT);
-    BANKED_SEED * row.store() as Score
-        + SEED_IN_ROW * row.seeds_in_play() as Score
-        + OCCUPIED_PIT * row.occupied().count_ones() as Score
-        + FREE_TURN * free_turns.count_ones() as Score
-        + MAJORITY * Score::from(2 * row.store() > game.seeds())
-}
 
 impl Strategy for KalahStrategy {
     type Game = Kalah;
@@ -42,10 +23,11 @@ impl Strategy for KalahStrategy {
     };
     const ASPIRATION: Score = 40;
     const BENCH_DEPTH: u32 = 16;
+    const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; mancala::FEATURES];
 
     #[inline(always)]
-    fn evaluate<C: Cpu>(_: C, game: &Kalah, board: &Board) -> Score {
-        row_value(game, board.own) - row_value(game, board.other)
+    fn features<C: Cpu>(_: C, _: &Kalah, board: &Board, visit: impl FnMut(usize, i32)) {
+        mancala::features(board, visit);
     }
 
     fn moves_left(_: &Kalah, board: &Board) -> u32 {
@@ -70,7 +52,7 @@ impl Strategy for KalahStrategy {
     }
 
     #[inline(always)]
-    fn noisy_steps(game: &Kalah, board: &Board, _: i32, _: Score, mut visit: impl FnMut(Step)) {
+    fn noisy_steps(game: &Kalah, board: &Board, _: i32, mut visit: impl FnMut(Step)) {
         game.steps(
             board,
             #[inline(always)]

@@ -10,22 +10,20 @@ use ludus::games::placement::{Marks, Placement};
 use ludus::score::{Score, win_in};
 use ludus::search::alphabeta::{Selectivity, Strategy};
 
-/// A winning set that the opponent has not entered, by the marks in it.
-const OPEN_SET: [Score; 4] = [0, 8, 22, 40];
-
 pub struct PlacementStrategy<const SIZE: u32, const LEVELS: u32>;
 
 impl<const SIZE: u32, const LEVELS: u32> PlacementStrategy<SIZE, LEVELS> {
     const IS_QUBIC: bool = SIZE == 4 && LEVELS == 4;
 }
 
+/// How many of the `sets` without `blockers` hold none, one, two and three of `marks`.
 #[inline(always)]
-fn sets_value(sets: &[u64], marks: u64, blockers: u64) -> Score {
-    let mut value = 0;
+fn open_sets(sets: &[u64], marks: u64, blockers: u64) -> [u8; 4] {
+    let mut counts = 0;
     for set in sets {
-        value += if set & blockers == 0 { OPEN_SET[(set & marks).count() as usize % 4] } else { 0 };
+        counts += u32::from(set & blockers == 0) << (8 * ((set & marks).count() % 4));
     }
-    value
+    counts.to_le_bytes()
 }
 
 impl<const SIZE: u32, const LEVELS: u32> Strategy for PlacementStrategy<SIZE, LEVELS> {
@@ -36,11 +34,18 @@ impl<const SIZE: u32, const LEVELS: u32> Strategy for PlacementStrategy<SIZE, LE
     const ASPIRATION: Score = 30;
     const BENCH_DEPTH: u32 = if Self::IS_QUBIC { 6 } else { 16 };
     const NODES_PER_POLL: u64 = if Self::IS_QUBIC { 16 } else { 1024 };
+    const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; 7];
 
     #[inline(always)]
-    fn evaluate<C: Cpu>(_: C, game: &Self::Game, marks: &Marks) -> Score {
+    fn features<C: Cpu>(_: C, game: &Self::Game, marks: &Marks, mut visit: impl FnMut(usize, i32)) {
         let sets = game.shape().sets();
-        sets_value(sets, marks.own, marks.other) - sets_value(sets, marks.other, marks.own)
+        let (own, other) =
+            (open_sets(sets, marks.own, marks.other), open_sets(sets, marks.other, marks.own));
+        for count in 0..3 {
+            visit(count, own[count + 1].into());
+            visit(3 + count, -i32::from(other[count + 1]));
+        }
+        visit(6, 1);
     }
 
     fn moves_left(_: &Self::Game, _: &Marks) -> u32 {
@@ -79,11 +84,13 @@ impl<const SIZE: u32, const LEVELS: u32> Strategy for PlacementStrategy<SIZE, LE
 
     #[inline(always)]
     fn priority(game: &Self::Game, marks: &Marks, step: Step) -> i32 {
-        let cell = u32::from(step.0);
-        let sets = game.shape().sets_through(cell);
-        let gained = sets_value(sets, marks.own | u64::bit(cell), marks.other)
-            - sets_value(sets, marks.own, marks.other);
-        (40 * (gained + sets_value(sets, marks.other, marks.own))).min(20_000)
+        let sets = game.shape().sets_through(step.0.into());
+        let (built, spoilt) =
+            (open_sets(sets, marks.own, marks.other), open_sets(sets, marks.other, marks.own));
+        let worth = |[none, one, two, _]: [u8; 4]| {
+            2 * i32::from(none) + 5 * i32::from(one) + 8 * i32::from(two)
+        };
+        120 * (worth(built) + worth(spoilt))
     }
 
     #[inline(always)]

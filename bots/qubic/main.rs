@@ -7,7 +7,10 @@ use std::process::ExitCode;
 
 use ludus::protocol::engine;
 use ludus::search::alphabeta::AlphaBeta;
+use placement::PlacementStrategy;
 
 fn main() -> ExitCode {
-    engine::main(AlphaBeta::<placement::PlacementStrategy<4, 4>>::default())
+    engine::main_with_weights::<PlacementStrategy<4, 4>>(
+        AlphaBeta::<PlacementStrategy<4, 4>>::default(),
+    )
 }

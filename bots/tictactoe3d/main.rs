@@ -7,7 +7,8 @@ use std::process::ExitCode;
 
 use ludus::protocol::engine;
 use ludus::search::alphabeta::AlphaBeta;
+use placement::PlacementStrategy;
 
 fn main() -> ExitCode {
-    engine::main(AlphaBeta::<placement::PlacementStrategy<3, 3>>::default())
+    engine::main(AlphaBeta::<PlacementStrategy<3, 3>>::default())
 }

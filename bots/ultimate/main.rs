@@ -7,9 +7,10 @@ use std::process::ExitCode;
 
 use ludus::protocol::engine;
 use ludus::search::alphabeta::AlphaBeta;
+use strategy::UltimateStrategy;
 
 fn main() -> ExitCode {
     // Built now, it costs the first search nothing.
     std::sync::LazyLock::force(&chances::CHANCES);
-    engine::main(AlphaBeta::<strategy::UltimateStrategy>::default())
+    engine::main_with_weights::<UltimateStrategy>(AlphaBeta::<UltimateStrategy>::default())
 }

@@ -9,13 +9,9 @@ use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
 use crate::chances::{CERTAIN, CHANCES};
 
-/// For each line of small boards that a side is expected to complete.
-const LINE: Score = 300;
-/// For each small board that a side is expected to win, and more where they break a tie.
-const BOARD: Score = 40;
-const TIE_BREAKING_BOARD: Score = 120;
-const FREE_CHOICE: Score = 60;
-const TURN: Score = 20;
+const SIDE_FEATURES: usize = 6;
+/// Each rule set has its own weights, for the sides' features, a free choice, and the turn.
+const RULE_FEATURES: usize = SIDE_FEATURES + 2;
 
 pub struct UltimateStrategy;
 
@@ -26,7 +22,7 @@ fn winning_cells(boards: &Boards, side: usize, board: u32) -> u16 {
 }
 
 #[inline(always)]
-fn side_value(game: Ultimate, chance: &[i32; 9]) -> Score {
+fn side_features(boards: &Boards, side: usize, chance: &[i32; 9]) -> [i32; SIDE_FEATURES] {
     let through_centre = chance[0] * chance[8]
         + chance[1] * chance[7]
         + chance[2] * chance[6]
@@ -34,8 +30,15 @@ fn side_value(game: Ultimate, chance: &[i32; 9]) -> Score {
     let lines = chance[4] * through_centre
         + chance[0] * (chance[1] * chance[2] + chance[3] * chance[6])
         + chance[8] * (chance[7] * chance[6] + chance[5] * chance[2]);
-    let board = if game == Ultimate::CodinGame { TIE_BREAKING_BOARD } else { BOARD };
-    (LINE * (lines / (CERTAIN * CERTAIN)) + board * chance.iter().sum::<i32>()) / CERTAIN
+    let won = boards.won[side];
+    [
+        lines / (CERTAIN * CERTAIN),
+        chance[4],
+        chance[0] + chance[2] + chance[6] + chance[8],
+        chance[1] + chance[3] + chance[5] + chance[7],
+        won.count() as i32,
+        (completions(won) & boards.open).count() as i32,
+    ]
 }
 
 impl Strategy for UltimateStrategy {
@@ -48,18 +51,25 @@ impl Strategy for UltimateStrategy {
         ..Selectivity::SAFE
     };
     const ASPIRATION: Score = 20;
-    const BENCH_DEPTH: u32 = 15;
+    const BENCH_DEPTH: u32 = 11;
+    const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; 2 * RULE_FEATURES];
 
     #[inline(always)]
-    fn evaluate<C: Cpu>(_: C, game: &Ultimate, boards: &Boards) -> Score {
+    fn features<C: Cpu>(_: C, game: &Ultimate, boards: &Boards, mut visit: impl FnMut(usize, i32)) {
         let table = &*CHANCES;
-        let (mut p1, mut p2) = ([0; 9], [0; 9]);
-        for board in 0..9 {
-            let chances = table.of([boards.marks[0][board], boards.marks[1][board]]);
-            (p1[board], p2[board]) = (chances[0].into(), chances[1].into());
+        let mut chances = [[0; 9]; 2];
+        for (board, (p1, p2)) in boards.marks[0].into_iter().zip(boards.marks[1]).enumerate() {
+            let [p1, p2] = table.of([p1, p2]);
+            (chances[0][board], chances[1][board]) = (p1.into(), p2.into());
         }
-        let [own, other] = boards.mover.orient([side_value(*game, &p1), side_value(*game, &p2)]);
-        own - other + TURN + if boards.allowed.count() > 1 { FREE_CHOICE } else { 0 }
+        let [own, other] =
+            boards.mover.orient([0, 1].map(|side| side_features(boards, side, &chances[side])));
+        let first = RULE_FEATURES * usize::from(*game == Ultimate::CodinGame);
+        for index in 0..SIDE_FEATURES {
+            visit(first + index, own[index] - other[index]);
+        }
+        visit(first + SIDE_FEATURES, i32::from(boards.allowed.count() > 1));
+        visit(first + SIDE_FEATURES + 1, 1);
     }
 
     fn moves_left(game: &Ultimate, boards: &Boards) -> u32 {
@@ -103,7 +113,7 @@ impl Strategy for UltimateStrategy {
     }
 
     #[inline(always)]
-    fn noisy_steps(_: &Ultimate, boards: &Boards, _: i32, _: Score, mut visit: impl FnMut(Step)) {
+    fn noisy_steps(_: &Ultimate, boards: &Boards, _: i32, mut visit: impl FnMut(Step)) {
         for board in boards.allowed.cells() {
             for cell in winning_cells(boards, boards.mover as usize, board).cells() {
                 visit(step_at(board, cell));

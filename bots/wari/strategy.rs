@@ -1,41 +1,19 @@
-//! Wari's knowledge: captures first, then a row that is hard to attack and slow to run out of moves.
+//! Wari's knowledge: captures are played out, and quiet positions are judged pit by pit.
 
 use ludus::cpu::Cpu;
 use ludus::game::{Game, Step};
-use ludus::games::mancala::{Board, Row};
-use ludus::games::wari::{SEEDS_TO_CROSS, Wari};
+use ludus::games::mancala::Board;
+use ludus::games::wari::Wari;
 use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
-const CAPTURED_SEED: Score = 100;
-const SEED_IN_ROW: Score = 20;
-/// A pit with seeds is a move to make.
-const OCCUPIED_PIT: Score = 40;
-/// A pit of three or more cannot be captured.
-const SAFE_PIT: Score = 25;
-/// A pit that laps the board can take a whole run of empty pits.
-const LAPPING_PIT: Score = 40;
-/// A move that stays in its own row gives nothing away.
-const WAITING_MOVE: Score = 0;
+use crate::mancala;
 
 pub struct WariStrategy;
 
 #[inline(always)]
-fn row_value(row: Row) -> Score {
-    let pits_with =
-        |seeds: u64| row.pits_with_at_least(seeds * Row::EACH_PIT).count_ones() as Score;
-    let waiting = row.occupied() & !row.pits_with_at_least(SEEDS_TO_CROSS);
-    CAPTURED_SEED * row.store() as Score
-        + SEED_IN_ROW * row.seeds_in_play() as Score
-        + OCCUPIED_PIT * pits_with(1)
-        + SAFE_PIT * pits_with(3)
-        + LAPPING_PIT * pits_with(12)
-        + WAITING_MOVE * waiting.count_ones() as Score
-}
-
-#[inline(always)]
-fn captured(game: Wari, board: &Board, step: Step) -> Score {
-    (game.play(board, step).other.store() - board.own.store()) as Score
+fn captured(game: Wari, board: &Board, step: Step) -> i32 {
+    (game.play(board, step).other.store() - board.own.store()) as i32
 }
 
 impl Strategy for WariStrategy {
@@ -44,15 +22,16 @@ impl Strategy for WariStrategy {
     const SELECTIVITY: Selectivity = Selectivity {
         reduction_percent: 50,
         futility_depth: 4,
-        futility_margin: 120,
+        futility_margin: 80,
         ..Selectivity::SAFE
     };
-    const ASPIRATION: Score = 30;
+    const ASPIRATION: Score = 20;
     const BENCH_DEPTH: u32 = 22;
+    const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; mancala::FEATURES];
 
     #[inline(always)]
-    fn evaluate<C: Cpu>(_: C, _: &Wari, board: &Board) -> Score {
-        row_value(board.own) - row_value(board.other)
+    fn features<C: Cpu>(_: C, _: &Wari, board: &Board, visit: impl FnMut(usize, i32)) {
+        mancala::features(board, visit);
     }
 
     fn moves_left(_: &Wari, board: &Board) -> u32 {
@@ -61,15 +40,14 @@ impl Strategy for WariStrategy {
 
     #[inline(always)]
     fn priority(game: &Wari, board: &Board, step: Step) -> i32 {
-        let next = game.play(board, step);
-        let gain = row_value(next.other) - row_value(next.own) - row_value(board.own)
-            + row_value(board.other);
-        let is_capture = next.other.store() > board.own.store();
-        (8 * gain).clamp(-4000, 4000) + if is_capture { URGENT + 4096 } else { 0 }
+        match captured(*game, board, step) {
+            0 => 0,
+            seeds => URGENT + 4000 + 300 * seeds,
+        }
     }
 
     #[inline(always)]
-    fn noisy_steps(game: &Wari, board: &Board, _: i32, _: Score, mut visit: impl FnMut(Step)) {
+    fn noisy_steps(game: &Wari, board: &Board, _: i32, mut visit: impl FnMut(Step)) {
         game.steps(
             board,
             #[inline(always)]

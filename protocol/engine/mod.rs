@@ -8,16 +8,20 @@ mod output;
 mod state;
 mod ugi;
 
+use std::io;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 
 use super::ugi::{Command, CommandError};
+use crate::learn::{self, Plan};
 use crate::notation::Notation;
 use crate::options::parse_assignment;
 use crate::perft::MAX_PERFT_DEPTH;
 use crate::search::Searcher;
+use crate::search::alphabeta::Strategy;
 use output::say;
 use state::{Engine, SetOptionError};
 
@@ -58,16 +62,42 @@ enum Task {
         #[command(flatten)]
         options: Assignments,
     },
+    /// Print evaluation weights fitted to games against itself
+    Fit {
+        #[command(flatten)]
+        plan: Plan,
+        #[command(flatten)]
+        options: Assignments,
+    },
 }
+
+/// Fits the weights of an engine's evaluation, under the engine's rules and settings.
+type Fitter = fn(&Engine, Plan) -> io::Result<Vec<i32>>;
 
 /// The whole of an engine's `main`.
 pub fn main<S: Searcher>(searcher: S) -> ExitCode {
+    start(searcher, None)
+}
+
+/// The same for an engine whose weights are those of the strategy `T`, and which can fit them.
+pub fn main_with_weights<T: Strategy<Game: Notation>>(
+    searcher: impl Searcher<Game = T::Game>,
+) -> ExitCode {
+    let fitter: Fitter = |engine, plan| {
+        let record = engine.referee.record().expect("an engine referees its searcher's game");
+        learn::fit::<T>(record.game(), &engine.settings(), plan)
+    };
+    start(searcher, Some(fitter))
+}
+
+fn start<S: Searcher>(searcher: S, fitter: Option<Fitter>) -> ExitCode {
     env_logger::init();
     let info = S::Game::INFO;
     let has_codingame = info.id == "ultimate";
     let matches = Cli::command()
         .display_name(format!("ludus-{}", info.id))
         .mut_arg("codingame", |flag| flag.hide(!has_codingame))
+        .mut_subcommand("fit", |fit| fit.hide(fitter.is_none()))
         .get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let mut assignments = Vec::new();
@@ -75,12 +105,14 @@ pub fn main<S: Searcher>(searcher: S) -> ExitCode {
         assignments.push(("Rules".to_owned(), "codingame".to_owned()));
     }
     assignments.extend_from_slice(&cli.options.list);
-    if let Some(Task::Bench(options) | Task::Perft { options, .. }) = &cli.task {
+    if let Some(Task::Bench(options) | Task::Perft { options, .. } | Task::Fit { options, .. }) =
+        &cli.task
+    {
         assignments.extend_from_slice(&options.list);
     }
     let ran = Engine::new(searcher, &assignments).map_err(Into::into).and_then(|mut engine| {
         anyhow::ensure!(has_codingame || !cli.codingame, "only ludus-ultimate has --codingame");
-        run(&mut engine, &cli)
+        run(&mut engine, &cli, fitter)
     });
     ran.map_or_else(
         |error: anyhow::Error| {
@@ -91,7 +123,7 @@ pub fn main<S: Searcher>(searcher: S) -> ExitCode {
     )
 }
 
-fn run(engine: &mut Engine, cli: &Cli) -> anyhow::Result<()> {
+fn run(engine: &mut Engine, cli: &Cli, fitter: Option<Fitter>) -> anyhow::Result<()> {
     log::info!("{} uses the {} path", engine.name(), engine.settings().cpu.name());
     match &cli.task {
         Some(Task::Bench(_)) => bench::run(engine)?,
@@ -101,6 +133,17 @@ fn run(engine: &mut Engine, cli: &Cli) -> anyhow::Result<()> {
             let leaves = engine.referee.perft(*depth);
             log::info!("{} leaves a second", per_second(leaves, started.elapsed()));
             say(leaves);
+        }
+        Some(Task::Fit { plan, .. }) => {
+            let weights = fitter.context("this engine has no weights to fit")?(engine, *plan)?;
+            say("[");
+            for line in weights.chunks(12) {
+                say(format_args!(
+                    "    {},",
+                    line.iter().map(i32::to_string).collect::<Vec<_>>().join(", ")
+                ));
+            }
+            say("]");
         }
         None if cli.codingame => codingame::serve(engine, &input::open())?,
         None => converse(engine),

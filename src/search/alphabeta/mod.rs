@@ -24,7 +24,7 @@ use crate::on_cpu;
 use crate::record::Record;
 use level::Handicap;
 use root::{Role, Root};
-pub use strategy::{PositionOf, Selectivity, Strategy, URGENT};
+pub use strategy::{PositionOf, Selectivity, Strategy, URGENT, WEIGHT_UNIT};
 use table::Table;
 use worker::{Scratch, Shared, Worker};
 

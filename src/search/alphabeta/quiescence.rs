@@ -58,7 +58,7 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         if must_move {
             S::candidates(game, position, add);
         } else {
-            S::noisy_steps(game, position, -place.depth, alpha - best, add);
+            S::noisy_steps(game, position, -place.depth, add);
         }
         while let Some(rated) = steps.pick() {
             let next = self.game.play(position, rated.step());

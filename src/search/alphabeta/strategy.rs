@@ -2,13 +2,16 @@
 
 use crate::cpu::Cpu;
 use crate::game::{Game, Step};
-use crate::score::{Score, WIN};
+use crate::score::{MAX_ESTIMATE, Score, WIN};
 
 /// The position type of a strategy's game.
 pub type PositionOf<S> = <<S as Strategy>::Game as Game>::Position;
 
 /// A [`Strategy::priority`] of at least this comes before killers and is never reduced.
 pub const URGENT: i32 = 10_000;
+
+/// The weight of a feature that adds 1 to the score.
+pub const WEIGHT_UNIT: i32 = 64;
 
 /// The shortcuts that a bot allows. With none, the search equals plain minimax.
 #[derive(Clone, Copy, Debug)]
@@ -59,8 +62,30 @@ pub trait Strategy: 'static {
     /// The nodes between looks at the clock: well under a millisecond's worth.
     const NODES_PER_POLL: u64 = 1024;
 
-    /// An estimate, at most `MAX_ESTIMATE` in size. The position may be in the middle of a move.
-    fn evaluate<C: Cpu>(cpu: C, game: &Self::Game, position: &PositionOf<Self>) -> Score;
+    /// The worth of each feature, in [`WEIGHT_UNIT`]s of a score.
+    const WEIGHTS: &[i32];
+
+    /// Visits the index and amount of each feature. The position may be in the middle of a move.
+    fn features<C: Cpu>(
+        cpu: C,
+        game: &Self::Game,
+        position: &PositionOf<Self>,
+        visit: impl FnMut(usize, i32),
+    );
+
+    /// The weighted sum of the features.
+    #[inline(always)]
+    fn evaluate<C: Cpu>(cpu: C, game: &Self::Game, position: &PositionOf<Self>) -> Score {
+        let mut sum = 0;
+        Self::features(
+            cpu,
+            game,
+            position,
+            #[inline(always)]
+            |index, amount| sum += Self::WEIGHTS[index] * amount,
+        );
+        (sum / WEIGHT_UNIT).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+    }
 
     /// How many more of its own moves the mover should divide the clock between.
     fn moves_left(game: &Self::Game, position: &PositionOf<Self>) -> u32;
@@ -119,13 +144,12 @@ pub trait Strategy: 'static {
     }
 
     /// Visits the steps that quiescence tries, between moves, `beyond` plies past the horizon.
-    /// Those that cannot raise the evaluation by more than `needed` may be left out.
     #[inline(always)]
     fn noisy_steps(
         _game: &Self::Game,
         _position: &PositionOf<Self>,
         _beyond: i32,
-        _needed: Score,
+
         _visit: impl FnMut(Step),
     ) {
     }

@@ -11,7 +11,7 @@ use super::strategy::{PositionOf, Strategy};
 use super::table::SharedTable;
 use crate::cpu::Cpu;
 use crate::game::{Game, Step};
-use crate::score::{self, MAX_ESTIMATE, Score, WIN};
+use crate::score::{self, Score, WIN};
 use crate::search::{Budget, Control};
 
 /// A sequence of steps from some node.
@@ -118,9 +118,7 @@ impl<'a, S: Strategy, C: Cpu> Worker<'a, S, C> {
     #[inline(always)]
     pub fn evaluate(&mut self, position: &PositionOf<S>) -> Score {
         self.evaluations += 1;
-        let estimate = S::evaluate(self.cpu, &self.game, position);
-        debug_assert!(estimate.abs() <= MAX_ESTIMATE);
-        estimate
+        S::evaluate(self.cpu, &self.game, position)
     }
 
     /// The least and the most that a position can be worth, counted from the root. They are equal
