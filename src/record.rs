@@ -4,6 +4,19 @@ use std::collections::HashMap;
 
 use crate::game::{Game, Move, Outcome, Side, Step, for_each_move};
 
+/// The result at a position between moves, if any rule ends the game there. `occurrences` counts
+/// the times that the position has stood, this one included.
+pub fn ending<G: Game>(
+    game: &G,
+    position: &G::Position,
+    occurrences: impl FnOnce() -> usize,
+) -> Option<Outcome> {
+    let repeated = || game.ending_occurrence().is_some_and(|last| occurrences() >= last.into());
+    game.outcome(position)
+        .or_else(|| game.is_stalled(position).then_some(Outcome::Draw))
+        .or_else(|| repeated().then(|| game.repetition_outcome(position)))
+}
+
 /// A legal sequence of moves from some position.
 #[derive(Clone, Debug)]
 pub struct Record<G: Game> {
@@ -57,14 +70,8 @@ impl<G: Game> Record<G> {
 
     /// The result, if any rule has ended the game.
     pub fn outcome(&self) -> Option<Outcome> {
-        let (game, position) = (&self.game, self.position());
-        let repeated = || {
-            game.ending_occurrence()
-                .is_some_and(|ending| self.occurrences[&game.key(position)] >= ending)
-        };
-        game.outcome(position)
-            .or_else(|| game.is_stalled(position).then_some(Outcome::Draw))
-            .or_else(|| repeated().then(|| game.repetition_outcome(position)))
+        let position = self.position();
+        ending(&self.game, position, || self.occurrences[&self.game.key(position)].into())
     }
 
     /// Visits every legal move, with the position that it leads to. A finished game has none.

@@ -14,7 +14,7 @@ use crate::referee::{Referee, referee};
 use crate::search::{Choice, Control, FULL_STRENGTH, Report, STACK_BYTES, Searcher, Settings};
 
 /// The options of every engine.
-const ENGINE_OPTIONS: [OptionSpec; 8] = [
+const ENGINE_OPTIONS: [OptionSpec; 11] = [
     OptionSpec::new("Hash", OptionKind::Spin(1, 65_536), "32"),
     OptionSpec::new("Threads", OptionKind::Spin(1, 64), "1"),
     OptionSpec::new("MultiPV", OptionKind::Spin(1, 256), "1"),
@@ -23,6 +23,10 @@ const ENGINE_OPTIONS: [OptionSpec; 8] = [
     OptionSpec::new("Level", OptionKind::Spin(1, FULL_STRENGTH as i64), "10"),
     OptionSpec::new("Seed", OptionKind::Spin(0, i64::MAX), "0"),
     OptionSpec::new("Simd", OptionKind::Check, "true"),
+    // What GTP has no command for. A limit of 0 is none.
+    OptionSpec::new("MoveTime", OptionKind::Spin(0, 86_400_000), "0"),
+    OptionSpec::new("Nodes", OptionKind::Spin(0, i64::MAX), "0"),
+    OptionSpec::new("Resign", OptionKind::Check, "true"),
 ];
 
 /// Why an option could not be set.
@@ -47,6 +51,7 @@ trait AnySearcher: Send {
         control: &Control,
         report: &mut dyn FnMut(&Report),
     ) -> Choice;
+    fn ownership(&mut self, referee: &dyn Referee, samples: u32) -> Option<Vec<f32>>;
 }
 
 impl<S: Searcher> AnySearcher for S {
@@ -70,6 +75,10 @@ impl<S: Searcher> AnySearcher for S {
     ) -> Choice {
         let record = referee.record().expect("an engine referees its searcher's game");
         Searcher::search(self, record, control, report)
+    }
+
+    fn ownership(&mut self, referee: &dyn Referee, samples: u32) -> Option<Vec<f32>> {
+        Searcher::ownership(self, referee.record()?, samples)
     }
 }
 
@@ -110,6 +119,18 @@ impl Engine {
     /// Whether the host may ask for pondering.
     pub fn ponders(&self) -> bool {
         self.options.value("Ponder")
+    }
+
+    /// Whether a hopeless game of Go is given up under GTP.
+    pub fn resigns(&self) -> bool {
+        self.options.value("Resign")
+    }
+
+    /// The limits that the options put on each move under GTP.
+    pub fn own_limits(&self) -> Limits {
+        let limit = |name| Some(self.options.value(name)).filter(|&limit: &u64| limit > 0);
+        let move_time = limit("MoveTime").map(Duration::from_millis);
+        Limits { move_time, nodes: limit("Nodes"), ..Limits::default() }
     }
 
     /// What the engine's options ask of the search.
@@ -162,6 +183,11 @@ impl Engine {
     /// The limits of each search in `bench`.
     pub fn bench_limits(&self) -> Limits {
         self.searcher.bench_limits()
+    }
+
+    /// See [`Searcher::ownership`].
+    pub fn ownership(&mut self, samples: u32) -> Option<Vec<f32>> {
+        self.searcher.ownership(self.referee.as_ref(), samples)
     }
 
     /// Searches an unfinished game to the end of `limits`.

@@ -4,4 +4,6 @@ mod message;
 mod vocabulary;
 
 pub use message::{Request, Response, ResponseReader};
-pub use vocabulary::{colour_name, move_dialect, parse_colour};
+pub use vocabulary::{
+    colour_name, is_one_click, move_dialect, move_text, parse_colour, parse_move,
+};

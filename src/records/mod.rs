@@ -141,6 +141,14 @@ pub fn read_file(
     read(&load_text(path)?, expected)
 }
 
+/// Reads the bytes of a file as [`read`] does a text.
+pub fn read_bytes(
+    bytes: &[u8],
+    expected: Option<&dyn Referee>,
+) -> Result<Vec<GameRecord>, RecordError> {
+    read(&decode(bytes)?, expected)
+}
+
 /// Replays at most `moves` moves of the first game in an SGF file, for an engine that is playing
 /// `current`. Its Go rules stay in force unless the file names others.
 pub fn load_sgf(
@@ -156,10 +164,14 @@ pub fn load_sgf(
 fn load_text(path: &Path) -> Result<String, RecordError> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    decode(&bytes)
+}
+
+fn decode(bytes: &[u8]) -> Result<String, RecordError> {
     if bytes.len() > MAX_BYTES {
         return Err(RecordError::TooLong);
     }
-    Ok(sgf::charset(&bytes).unwrap_or(UTF_8).decode(&bytes).0.into_owned())
+    Ok(sgf::charset(bytes).unwrap_or(UTF_8).decode(bytes).0.into_owned())
 }
 
 fn locate(fault: &Fault, game: usize, before: &str) -> RecordError {

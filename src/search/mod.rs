@@ -9,7 +9,7 @@ use std::io;
 use std::time::Duration;
 
 use crate::cpu::CpuPath;
-use crate::game::{Move, Step};
+use crate::game::{Game, Move, Step};
 use crate::limits::Limits;
 use crate::notation::Notation;
 use crate::record::Record;
@@ -108,4 +108,30 @@ pub trait Searcher: Send + 'static {
         control: &Control,
         report: &mut dyn FnMut(&Report),
     ) -> Choice;
+
+    /// In games of territory, who will own each point, by its step code: from 1 for p1 to -1 for
+    /// p2. More `samples` take longer and give a better estimate.
+    fn ownership(&mut self, _record: &Record<Self::Game>, _samples: u32) -> Option<Vec<f32>> {
+        None
+    }
+}
+
+/// The first move of a line, and the second if it is whole and the opponent's.
+fn first_moves<G: Game>(record: &Record<G>, line: &[Step]) -> (Move, Option<Move>) {
+    let game = record.game();
+    let mut steps = line.iter();
+    let mut take_move = |mut position: G::Position| {
+        let mut taken = Move::new();
+        loop {
+            let &step = steps.next()?;
+            taken.push(step);
+            position = game.play(&position, step);
+            if !game.is_mid_move(&position) {
+                return Some((taken, position));
+            }
+        }
+    };
+    let (best, after) = take_move(*record.position()).expect("a line begins with a whole move");
+    let reply = take_move(after).filter(|_| game.mover(&after) != record.mover());
+    (best, reply.map(|(reply, _)| reply))
 }

@@ -30,18 +30,12 @@ impl Go {
         }
     }
 
-    /// The points that [`Go::score`] counts for Black and for White, besides their living stones.
-    pub fn territory(&self, board: &Board, dead: Points) -> [Points; 2] {
-        let surrounded = |dead| self.surrounded(&without_dead(board, dead));
-        match self.rules {
-            RuleSet::TrompTaylor => surrounded(Points::NONE),
-            RuleSet::Japanese => {
-                let empty = self.empty(&without_dead(board, dead));
-                let eyes_in_seki = self.seki(board, dead).neighbours().flood(empty);
-                surrounded(dead).map(|points| points - eyes_in_seki)
-            }
-            _ => surrounded(dead),
-        }
+    /// The points that belong to Black and to White in [`Go::score`], living stones included.
+    pub fn owned(&self, board: &Board, dead: Points) -> [Points; 2] {
+        let dead = if self.rules == RuleSet::TrompTaylor { Points::NONE } else { dead };
+        let board = without_dead(board, dead);
+        let territory = self.territory(&board);
+        [0, 1].map(|side| board.stones[side] | territory[side])
     }
 
     /// What White adds to its count: komi, and any bonus for Black's handicap.
@@ -72,9 +66,16 @@ impl Go {
     }
 
     fn territory_count(&self, board: &Board) -> [f64; 2] {
-        let territory = self.territory(board, Points::NONE);
+        let territory = self.territory(board);
         let [black, white] = [0, 1].map(|side| territory[side].count() + board.prisoners[side]);
         [black.into(), f64::from(white) + self.compensation(board)]
+    }
+
+    /// Japanese rules give no points for the eyes of a seki.
+    fn territory(&self, board: &Board) -> [Points; 2] {
+        let is_japanese = self.rules == RuleSet::Japanese;
+        let seki = if is_japanese { self.seki(board, Points::NONE) } else { Points::NONE };
+        self.surrounded(board).map(|points| points - seki.neighbours().flood(points))
     }
 
     /// The empty points that reach only Black, and those that reach only White.

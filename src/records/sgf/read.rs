@@ -146,5 +146,5 @@ fn parse_komi(text: &str, is_from_fox: bool) -> Result<f64, Fault> {
     let number = text.replace(',', ".").parse().ok().filter(|komi: &f64| komi.is_finite());
     let number = number.ok_or_else(|| format!("the komi {} is no number", Quoted::from(text)))?;
     let komi = if is_from_fox && number.abs() >= 50.0 { number / 100.0 } else { number };
-    Ok(Go::nearest_komi(if komi % 0.5 == 0.25 { komi * 2.0 } else { komi }))
+    Ok(Go::nearest_komi(if (komi * 2.0 + 0.5).fract() == 0.0 { komi * 2.0 } else { komi }))
 }

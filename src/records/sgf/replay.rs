@@ -100,7 +100,7 @@ impl Replay {
             Prop::AW(points) => self.arrange(points, Content::Piece(!black))?,
             Prop::AE(points) => self.arrange(points, Content::Empty)?,
             Prop::PL(colour) => {
-                self.turn = Some(if *colour == Color::Black { black } else { !black })
+                self.turn = Some(if *colour == Color::Black { black } else { !black });
             }
             Prop::Unknown(name, points) if name == "AA" && !self.is_go() => {
                 self.arrange(points, Content::Blocked)?;

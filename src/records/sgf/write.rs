@@ -123,7 +123,7 @@ fn setup(referee: &dyn Referee) -> Vec<Prop> {
 
 fn move_property(referee: &dyn Referee, index: usize) -> Prop {
     let size = referee.options().value("Size");
-    let (side, text) = referee.played(index, Dialect::Standard);
+    let (mover, text) = referee.played(index, Dialect::Standard);
     let cells: Vec<Cell> = match referee.record::<Go>() {
         Some(record) => {
             record.game().parse_vertex(&text).map(|at| Cell::at(at, STRIDE)).into_iter().collect()
@@ -131,5 +131,5 @@ fn move_property(referee: &dyn Referee, index: usize) -> Prop {
         None => text.split(['-', '/']).filter_map(|name| Cell::parse(name, size, size)).collect(),
     };
     let points: String = cells.into_iter().map(|cell| point_text(cell, size)).collect();
-    plain(colour(referee, side), &points)
+    plain(colour(referee, mover), &points)
 }

@@ -16,8 +16,8 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::{io, thread};
 
-use super::{Budget, Choice, Control, Report, STACK_BYTES, Searcher, Settings};
-use crate::game::{Game, Move, Step};
+use super::{Budget, Choice, Control, Report, STACK_BYTES, Searcher, Settings, first_moves};
+use crate::game::Game;
 use crate::limits::Limits;
 use crate::notation::Notation;
 use crate::on_cpu;
@@ -170,24 +170,4 @@ fn run_threads<T: Send>(
         work(main, role);
         shared.is_done.store(true, Relaxed);
     });
-}
-
-/// The first move of a line, and the second if it is whole and the opponent's.
-fn first_moves<G: Game>(record: &Record<G>, line: &[Step]) -> (Move, Option<Move>) {
-    let game = record.game();
-    let mut steps = line.iter();
-    let mut take_move = |mut position: G::Position| {
-        let mut taken = Move::new();
-        loop {
-            let &step = steps.next()?;
-            taken.push(step);
-            position = game.play(&position, step);
-            if !game.is_mid_move(&position) {
-                return Some((taken, position));
-            }
-        }
-    };
-    let (best, after) = take_move(*record.position()).expect("a line begins with a whole move");
-    let reply = take_move(after).filter(|_| game.mover(&after) != record.mover());
-    (best, reply.map(|(reply, _)| reply))
 }

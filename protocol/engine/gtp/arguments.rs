@@ -1,0 +1,58 @@
+//! Reading the arguments of a command, one at a time.
+
+use std::slice;
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::Failure;
+use crate::error::Quoted;
+use crate::game::Side;
+use crate::notation::GameInfo;
+use crate::protocol::gtp::parse_colour;
+
+pub struct Arguments<'a> {
+    words: slice::Iter<'a, String>,
+    game: &'static GameInfo,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn new(words: &'a [String], game: &'static GameInfo) -> Self {
+        Arguments { words: words.iter(), game }
+    }
+
+    /// The arguments that have not been read.
+    pub fn rest(&self) -> &'a [String] {
+        self.words.as_slice()
+    }
+
+    /// The next argument, as `parse` reads it. `wanted` describes it in a failure.
+    pub fn take<T>(
+        &mut self,
+        wanted: &str,
+        parse: impl FnOnce(&'a str) -> Option<T>,
+    ) -> Result<T, Failure> {
+        let word = self.words.next().ok_or_else(|| format!("syntax error: expected {wanted}"))?;
+        let wrong = || format!("syntax error: expected {wanted}, not {}", Quoted::from(&**word));
+        Ok(parse(word).ok_or_else(wrong)?)
+    }
+
+    pub fn word(&mut self, wanted: &str) -> Result<&'a str, Failure> {
+        self.take(wanted, Some)
+    }
+
+    pub fn number<T: FromStr>(&mut self) -> Result<T, Failure> {
+        self.take("a whole number", |word| word.parse().ok())
+    }
+
+    pub fn colour(&mut self) -> Result<Side, Failure> {
+        let game = self.game;
+        self.take("a colour", |word| parse_colour(game, word))
+    }
+
+    /// Some hosts send fractions, or a negative time once it has run out.
+    pub fn seconds(&mut self) -> Result<Duration, Failure> {
+        let seconds: f64 =
+            self.take("seconds", |word| word.parse().ok().filter(|n: &f64| n.is_finite()))?;
+        Ok(Duration::from_secs_f64(seconds.clamp(0.0, u32::MAX.into())))
+    }
+}

@@ -1,0 +1,202 @@
+//! The commands of every game.
+
+use std::time::{Duration, Instant};
+
+use super::clock::{Clock, Overtime};
+use super::{Answer, Arguments, Command, Failure, Session, commands, find_command};
+use crate::error::MoveFault;
+use crate::game::{Move, Outcome, Side};
+use crate::protocol::engine::Engine;
+use crate::protocol::gtp::{move_text, parse_move};
+use crate::referee::Referee;
+use crate::search::Control;
+
+/// The time for a move when neither the host nor an option limits it.
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
+
+pub const COMMANDS: &[Command] = &[
+    ("protocol_version", |_, _| Ok("2".to_owned())),
+    ("name", |session, _| Ok(session.engine.name())),
+    ("version", |_, _| Ok(env!("CARGO_PKG_VERSION").to_owned())),
+    ("known_command", |session, arguments| {
+        Ok(find_command(session.engine, arguments.word("a command")?).is_some().to_string())
+    }),
+    ("list_commands", list_commands),
+    ("quit", |_, _| Ok(String::new())),
+    ("list_games", |session, _| Ok(session.engine.referee.info().title.to_owned())),
+    ("set_game", set_game),
+    ("boardsize", boardsize),
+    ("clear_board", |session, _| Ok(session.new_game())),
+    ("play", play),
+    ("is_legal", |session, arguments| {
+        Ok(u8::from(after_move(session.engine, arguments)?.is_some()).to_string())
+    }),
+    ("genmove", |session, arguments| generate(session, arguments.colour()?, true, choose)),
+    ("reg_genmove", |session, arguments| generate(session, arguments.colour()?, false, choose)),
+    ("undo", |session, _| {
+        session.engine.referee.undo().then(String::new).ok_or("cannot undo".into())
+    }),
+    ("showboard", |session, _| {
+        let diagram = session.engine.referee.diagram();
+        // An empty line would end the response.
+        Ok(diagram
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .flat_map(|line| ["\n", line])
+            .collect())
+    }),
+    ("time_settings", time_settings),
+    ("kgs-time_settings", kgs_time_settings),
+    ("time_left", |session, arguments| {
+        let (side, time) = (arguments.colour()?, arguments.seconds()?);
+        session.clocks[side as usize].set_left(time, arguments.number()?);
+        Ok(String::new())
+    }),
+    ("ludus-option", |session, arguments| {
+        let (name, value) = (arguments.word("an option")?, arguments.word("a value")?);
+        session.engine.set_option(name, value).map_err(|error| error.to_string())?;
+        Ok(String::new())
+    }),
+];
+
+impl Session<'_> {
+    /// Gives the empty text of a success.
+    fn new_game(&mut self) -> String {
+        self.engine.new_game();
+        self.clocks.iter_mut().for_each(Clock::restart);
+        String::new()
+    }
+}
+
+#[allow(clippy::unnecessary_wraps, reason = "every command has this type")]
+fn list_commands(session: &mut Session, _: &mut Arguments) -> Answer {
+    let mut names: Vec<_> = commands(session.engine).map(|&(name, _)| name).collect();
+    names.sort_unstable();
+    names.dedup();
+    Ok(names.join("\n"))
+}
+
+fn set_game(session: &mut Session, arguments: &mut Arguments) -> Answer {
+    let is_ours =
+        arguments.rest().join(" ").eq_ignore_ascii_case(session.engine.referee.info().title);
+    is_ours.then(String::new).ok_or("unsupported game".into())
+}
+
+/// A host may name a board that is not square by its width alone.
+fn boardsize(session: &mut Session, arguments: &mut Arguments) -> Answer {
+    let columns: i64 = arguments.number()?;
+    let rows = (!arguments.rest().is_empty()).then(|| arguments.number::<i64>()).transpose()?;
+    let is_present = session.engine.referee.grid().is_some_and(|grid| {
+        columns == grid.columns.into() && rows.is_none_or(|rows| rows == grid.rows.into())
+    });
+    let rows = rows.unwrap_or(columns);
+    let mut resize = |size: String| session.engine.set_option("Size", &size).is_ok();
+    if is_present
+        || resize(format!("{columns}x{rows}"))
+        || rows == columns && resize(rows.to_string())
+    {
+        return Ok(session.new_game());
+    }
+    Err("unacceptable size".into())
+}
+
+/// The game with `side` to move, if it can be: Go goes on after two passes.
+fn with_turn(engine: &Engine, side: Side) -> Option<Box<dyn Referee>> {
+    let mut referee = engine.referee.clone();
+    let is_open = referee.outcome().is_none() || referee.resume();
+    (is_open && referee.set_mover(side)).then_some(referee)
+}
+
+/// The game after the move that the arguments name, if that is legal.
+fn after_move(
+    engine: &Engine,
+    arguments: &mut Arguments,
+) -> Result<Option<Box<dyn Referee>>, Failure> {
+    let (side, text) = (arguments.colour()?, arguments.word("a move")?);
+    let Some(mut referee) = with_turn(engine, side) else {
+        // Hosts that know only Go end any game with passes.
+        let is_closing = engine.referee.outcome().is_some() && text.eq_ignore_ascii_case("pass");
+        return Ok(is_closing.then(|| engine.referee.clone()));
+    };
+    match parse_move(referee.as_ref(), text) {
+        Ok(steps) => Ok(referee.play(&steps).then_some(referee)),
+        Err(error) if matches!(error.fault, MoveFault::Syntax(_)) && !is_vertex(text) => {
+            Err(format!("syntax error: {}", error.fault).into())
+        }
+        Err(_) => Ok(None),
+    }
+}
+
+/// Whether GTP's grammar allows the text, on some board.
+fn is_vertex(text: &str) -> bool {
+    let rank = text.strip_prefix(|file: char| file.is_ascii_alphabetic());
+    text.eq_ignore_ascii_case("pass") || rank.is_some_and(|rank| rank.parse::<u8>().is_ok())
+}
+
+fn play(session: &mut Session, arguments: &mut Arguments) -> Answer {
+    session.engine.referee = after_move(session.engine, arguments)?.ok_or("illegal move")?;
+    Ok(String::new())
+}
+
+#[allow(clippy::unnecessary_wraps, reason = "Go's counterpart may resign")]
+fn choose(engine: &mut Engine, control: &Control) -> Option<Move> {
+    Some(engine.search_while(control, |_, _| {}, |_, _| {}).best)
+}
+
+/// Has `choose` find a move for `side`, or none to resign, and plays it if `is_played`.
+pub fn generate(
+    session: &mut Session,
+    side: Side,
+    is_played: bool,
+    choose: impl FnOnce(&mut Engine, &Control) -> Option<Move>,
+) -> Answer {
+    let (started, engine) = (Instant::now(), &mut *session.engine);
+    let Some(turned) = with_turn(engine, side) else {
+        return match engine.referee.outcome() {
+            None => Err("it is the other side's turn".into()),
+            Some(Outcome::Win(winner)) if winner != side => Ok("resign".to_owned()),
+            Some(_) => Ok("pass".to_owned()),
+        };
+    };
+    let (mut limits, clock) = (engine.own_limits(), &mut session.clocks[side as usize]);
+    clock.limit(side, &mut limits);
+    if !Control::new(limits).is_bounded() {
+        limits.move_time = Some(DEFAULT_MOVE_TIME);
+    }
+    let before = std::mem::replace(&mut engine.referee, turned);
+    let choice = choose(engine, &Control::new(limits));
+    let text = choice.as_ref().map(|steps| move_text(engine.referee.as_ref(), steps));
+    match choice.filter(|_| is_played) {
+        Some(steps) => {
+            engine.referee.play(&steps);
+            clock.spend(started.elapsed() + engine.settings().move_overhead);
+            session.ponders_for = Some(side);
+        }
+        None => engine.referee = before,
+    }
+    Ok(text.unwrap_or_else(|| "resign".to_owned()))
+}
+
+fn time_settings(session: &mut Session, arguments: &mut Arguments) -> Answer {
+    let (main, period, stones) = (arguments.seconds()?, arguments.seconds()?, arguments.number()?);
+    let is_unlimited = !period.is_zero() && stones == 0;
+    let clock = Clock::new(main, Overtime::Canadian(period, stones));
+    session.clocks = [if is_unlimited { Clock::default() } else { clock }; 2];
+    Ok(String::new())
+}
+
+fn kgs_time_settings(session: &mut Session, arguments: &mut Arguments) -> Answer {
+    let clock = match arguments.word("a kind of clock")?.to_ascii_lowercase().as_str() {
+        "none" => Clock::default(),
+        "absolute" => Clock::new(arguments.seconds()?, Overtime::None),
+        "canadian" => return time_settings(session, arguments),
+        "byoyomi" => {
+            let (main, period) = (arguments.seconds()?, arguments.seconds()?);
+            let has_periods = arguments.number::<u32>()? > 0;
+            Clock::new(main, if has_periods { Overtime::Japanese(period) } else { Overtime::None })
+        }
+        _ => return Err("syntax error: expected none, absolute, byoyomi or canadian".into()),
+    };
+    session.clocks = [clock; 2];
+    Ok(String::new())
+}
