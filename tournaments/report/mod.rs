@@ -30,6 +30,9 @@ pub struct Args {
     /// Write every game in its usual format (SGF, OGN or PGN) to this folder
     #[arg(long, value_name = "DIR")]
     records: Option<PathBuf>,
+    /// Write one self-contained page to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -38,6 +41,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     summary.warn();
     if let Some(folder) = &args.records {
         export::write_records(&event, folder)?;
+    }
+    if let Some(file) = &args.html {
+        crate::web::write_report(&event, file)?;
     }
     let mut out = BufWriter::new(stdout().lock());
     if args.json {

@@ -1,13 +1,98 @@
-//! `ludus web`.
+//! `ludus serve`: boards in a browser, to play, analyse, watch an event, or operate a match.
+//!
+//! The page holds no rules. It sends a [`line::Line`], and gets frames to draw and moves to offer.
+
+mod actions;
+mod analysis;
+mod assets;
+mod catalogue;
+mod document;
+mod frame;
+mod guard;
+mod line;
+mod refusal;
+mod report_page;
+mod routes;
+mod sessions;
+mod store;
+mod table;
+mod tables;
+mod thinker;
+mod watch;
+
+use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+pub use report_page::write_report;
 
 #[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("this command is not built yet")
+pub struct Args {
+    /// The folder of an event to watch, or those of its shards
+    #[arg(value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// The port; 0 takes any free one
+    #[arg(long, default_value_t = 8642)]
+    port: u16,
+    /// The address to listen on. Whoever can reach it can use the engines
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    bind: IpAddr,
+    /// A host name, besides localhost, that browsers may use for this server
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// Another engine to offer, such as "go=gtp:gnugo --mode gtp"
+    #[arg(long, value_name = "GAME=SPEC")]
+    engine: Vec<String>,
+    /// A TOML file of more engines, with a [[GAME]] table for each
+    #[arg(long, value_name = "FILE")]
+    engines: Option<PathBuf>,
+    /// Where operated matches are kept [default: ~/.ludus/matches]
+    #[arg(long, value_name = "DIR")]
+    matches: Option<PathBuf>,
 }
 
-/// The event in `folders`, as one page that needs no other file.
-pub fn report_page(_folders: &[std::path::PathBuf]) -> anyhow::Result<String> {
-    anyhow::bail!("this report is not built yet")
+/// Everything that requests can reach.
+struct App {
+    engines: Arc<catalogue::Engines>,
+    tables: tables::Tables,
+    analyses: analysis::Analyses,
+    event: watch::WatchedEvent,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let engines = Arc::new(catalogue::Engines::configure(&args.engine, args.engines.as_deref())?);
+    let matches = args.matches.or_else(|| Some(std::env::home_dir()?.join(".ludus/matches")));
+    let matches =
+        matches.context("there is no home folder: name one for matches with --matches")?;
+    let app = Arc::new(App {
+        tables: tables::Tables::new(engines.clone(), store::Store::new(matches)),
+        analyses: analysis::Analyses::new(engines.clone()),
+        event: watch::WatchedEvent::open(args.folders)?,
+        engines,
+    });
+
+    let swept = app.clone();
+    std::thread::spawn(move || {
+        loop {
+            std::thread::sleep(Duration::from_millis(100));
+            swept.tables.sweep();
+            swept.analyses.sweep();
+        }
+    });
+
+    let router = guard::protect(routes::router(app), args.bind, args.allow_host);
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    runtime.enable_all().max_blocking_threads(8).build()?.block_on(async {
+        let listener = tokio::net::TcpListener::bind((args.bind, args.port)).await;
+        let listener = listener.with_context(|| {
+            format!("cannot listen on {} port {} (see --port)", args.bind, args.port)
+        })?;
+        writeln!(std::io::stdout(), "http://{}/", listener.local_addr()?)?;
+        axum::serve(listener, router).await?;
+        Ok(ExitCode::SUCCESS)
+    })
 }

@@ -1,0 +1,155 @@
+//! An engine that searches whichever position its page shows, and keeps its best lines.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use ludus::limits::Limits;
+use ludus::notation::Dialect;
+use ludus::protocol::ugi::Info;
+use ludus::referee::Referee;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::catalogue::Engines;
+use super::line::Line;
+use super::refusal::{Refusal, Reply};
+use super::sessions::{Session, Sessions};
+use super::thinker::{Report, Score, Search, Thinker};
+use crate::player::Answer;
+
+const MAX_OPEN: usize = 16;
+const MAX_LINES: u32 = 5;
+const SHOWN_MOVES: usize = 16;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Question {
+    line: Line,
+    engine: String,
+    lines: u32,
+    /// Without it, the search goes on until the next question.
+    milliseconds: Option<u32>,
+}
+
+#[derive(Clone, Serialize)]
+struct Variation {
+    score: Option<Score>,
+    moves: Vec<String>,
+}
+
+#[derive(Default, Serialize)]
+struct Findings {
+    /// Counts the questions, so that the answers to an old one are told apart.
+    question: u64,
+    variations: [Option<Variation>; MAX_LINES as usize],
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    nps: Option<u64>,
+    best: Option<String>,
+    done: bool,
+    fault: Option<String>,
+}
+
+impl Findings {
+    fn note(&mut self, referee: &dyn Referee, report: Report) {
+        match report {
+            Report::Progress(info) => self.note_progress(referee, info),
+            Report::Done(answer) => {
+                self.done = true;
+                match answer {
+                    Ok(Answer::Move(steps)) => {
+                        self.best = Some(referee.move_text(&steps, Dialect::Standard));
+                    }
+                    Ok(Answer::Resign) => {}
+                    Err(error) => self.fault = Some(format!("{error:#}")),
+                }
+            }
+        }
+    }
+
+    fn note_progress(&mut self, referee: &dyn Referee, info: &Info) {
+        self.depth = info.depth.or(self.depth);
+        self.nodes = info.nodes.or(self.nodes);
+        self.nps = info.nps.or(self.nps);
+        let rank = info.multipv.unwrap_or(1).saturating_sub(1) as usize;
+        let Some(slot) = self.variations.get_mut(rank) else { return };
+        let mut future = referee.duplicate();
+        let words = info.pv.unwrap_or_default().split_whitespace();
+        words.take(SHOWN_MOVES).try_for_each(|word| future.play_list(word)).ok();
+        let moves: Vec<_> = (referee.move_count()..future.move_count())
+            .map(|index| future.played(index, Dialect::Standard).1)
+            .collect();
+        if !moves.is_empty() || info.score.is_some() && slot.is_none() {
+            let score = info.score.map(|score| Score::of(score, referee.mover()));
+            *slot = Some(Variation { score, moves });
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Analysis {
+    findings: Findings,
+    thinker: Option<Thinker>,
+    /// The engine, game and rule options that the thinker was started for.
+    setting: Value,
+}
+
+pub struct Analyses {
+    engines: Arc<Engines>,
+    sessions: Sessions<Analysis>,
+}
+
+impl Analyses {
+    pub fn new(engines: Arc<Engines>) -> Analyses {
+        Analyses { engines, sessions: Sessions::new("analyses", MAX_OPEN) }
+    }
+
+    pub fn create(&self) -> Reply<u64> {
+        let id = self.sessions.new_id();
+        self.sessions.open(id, Analysis::default()).map(|_| id)
+    }
+
+    pub fn visit(&self, id: u64) -> Reply<Arc<Session<Analysis>>> {
+        self.sessions.visit(id).ok_or(Refusal::missing("this analysis has ended"))
+    }
+
+    pub fn ask(&self, session: &Arc<Session<Analysis>>, question: &Question) -> Result<()> {
+        let referee = question.line.referee()?;
+        ensure!(referee.outcome().is_none(), "the game is over");
+        ensure!((1..=MAX_LINES).contains(&question.lines), "ask for 1 to {MAX_LINES} lines");
+        let config = self.engines.find(referee.info().id, &question.engine)?;
+
+        let mut analysis = session.lock();
+        let setting = json!([question.engine, question.line.game, question.line.options]);
+        if analysis.setting != setting {
+            (analysis.thinker, analysis.setting) = (None, setting);
+        }
+        let number = analysis.findings.question + 1;
+        analysis.findings = Findings { question: number, ..Findings::default() };
+        let (weak, searched) = (Arc::downgrade(session), referee.clone());
+        let report = Box::new(move |report: Report| {
+            let Some(session) = weak.upgrade() else { return };
+            let findings = &mut session.lock().findings;
+            if findings.question == number {
+                findings.note(&*searched, report);
+                session.announce();
+            }
+        });
+        let move_time = question.milliseconds.map(|count| Duration::from_millis(count.into()));
+        let limits = Limits { move_time, infinite: move_time.is_none(), ..Limits::default() };
+        let thinker = analysis.thinker.get_or_insert_with(|| Thinker::new(config.clone(), None));
+        thinker.begin(Search { referee, limits, lines: Some(question.lines), report });
+        session.announce();
+        Ok(())
+    }
+
+    pub fn sweep(&self) {
+        self.sessions.close_unattended();
+    }
+}
+
+pub fn view(session: &Session<Analysis>) -> Value {
+    let analysis = session.lock();
+    json!({ "version": session.version(), "findings": analysis.findings })
+}
