@@ -78,7 +78,7 @@ pub fn read(bytes: &[u8], rules: &dyn Referee) -> Result<Vec<Document>> {
     let mut referee = rules.duplicate();
     let Err(as_position) = referee.set_position(text) else { return Ok(plain(&*referee)) };
     let Err(as_moves) = referee.play_list(text) else { return Ok(plain(&*referee)) };
-    match records::read(text, None).or_else(|_| records::read(text, Some(rules))) {
+    match records::read_bytes(bytes, None).or_else(|_| records::read_bytes(bytes, Some(rules))) {
         Ok(records) => Ok(records.into_iter().map(Document::of).collect()),
         Err(as_record) if text.contains(['[', '.']) => Err(as_record.into()),
         Err(_) => Err(anyhow!(

@@ -141,7 +141,7 @@ impl Frame {
         let (go, board) = (record.game(), record.position());
         self.counts = Some(Side::BOTH.map(|side| board.prisoners(side)));
         if self.outcome.is_some() {
-            let owned = go.territory(board, dead_chains(go, board, dead));
+            let owned = go.owned(board, dead_chains(go, board, dead));
             let point = |index| Cell::at(index, go.size()).index(go::STRIDE);
             self.owners = Some(letters(go.size().pow(2), |side, at| owned[side].has(point(at))));
         }
@@ -187,8 +187,10 @@ impl Choices {
                 let points = (record.position().other & !next.own).cells();
                 let name =
                     |point| Cell::at(point, ludus::games::fanorona::lines::STRIDE).to_string();
-                takes
-                    .insert(referee.move_text(steps, Dialect::Standard), points.map(name).collect());
+                takes.insert(
+                    referee.move_text(steps, Dialect::Standard),
+                    points.map(name).collect(),
+                );
             });
         }
         Choices { legal: referee.legal_texts(Dialect::Standard), takes }

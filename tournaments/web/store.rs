@@ -51,7 +51,7 @@ impl Store {
             self.claim()?;
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
             let text = format!("{}\n", json!({ "format": FORMAT, "table": table }));
- file.write_all(text.as_bytes())?;
+            file.write_all(text.as_bytes())?;
             file.as_file().sync_all()?;
             file.persist(self.path(id))?;
             // This makes the new name durable too. Not every system can open a folder.

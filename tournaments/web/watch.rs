@@ -133,7 +133,13 @@ impl Recording {
     pub fn of(event: &EventReader, index: usize) -> Result<Option<Recording>> {
         let game = event.game(index)?;
         let Some(record) = event.record(&game)? else { return Ok(None) };
-        let stated = |score: i32| { if is_decisive(score) { StatedScore::Mate(score.signum() * (WIN - score.abs())) } else { StatedScore::Centi(score) } };
+        let stated = |score: i32| {
+            if is_decisive(score) {
+                StatedScore::Mate(score.signum() * (WIN - score.abs()))
+            } else {
+                StatedScore::Centi(score)
+            }
+        };
         let scores =
             (game.opening..game.moves.len()).zip(&game.scores).filter_map(|(at, score)| {
                 let (mover, _) = record.referee.played(at, ludus::notation::Dialect::Standard);

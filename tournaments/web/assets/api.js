@@ -59,7 +59,9 @@ export const replay = (line) => post("replay", line);
 export async function rest(milliseconds, signal) {
   await new Promise((wake) => setTimeout(wake, milliseconds));
   while (document.hidden) {
-    await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
+    await new Promise((wake) =>
+      document.addEventListener("visibilitychange", wake, { once: true }),
+    );
   }
   signal.throwIfAborted();
 }

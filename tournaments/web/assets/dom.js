@@ -93,7 +93,10 @@ export function ask(title, content, verb, submit) {
       problem.textContent = /** @type {Error} */ (error).message;
     }
   }
-  const buttons = [button("Cancel", () => dialog.close()), html("button", { class: "primary" }, verb)];
+  const buttons = [
+    button("Cancel", () => dialog.close()),
+    html("button", { class: "primary" }, verb),
+  ];
   const actions = html("div", { class: "actions" }, buttons);
   const form = html("form", { submit: attempt }, html("h2", {}, title), content, problem, actions);
   const dialog = html("dialog", { close: () => dialog.remove() }, form);

@@ -45,7 +45,12 @@ document.body.append(
   html(
     "header",
     { class: "masthead" },
-    html("a", { class: "brand", href: "#/play" }, html("img", { src: "icon.svg", alt: "" }), "Ludus"),
+    html(
+      "a",
+      { class: "brand", href: "#/play" },
+      html("img", { src: "icon.svg", alt: "" }),
+      "Ludus",
+    ),
     html("nav", {}, links),
     html("span", { class: "chip away" }, "Reconnecting…"),
     iconButton("theme", "Light or dark", switchTheme),

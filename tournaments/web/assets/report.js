@@ -7,7 +7,9 @@ import { route } from "./router.js";
 /** @import { GameName, GameRow, Recording, Summary } from "./types.js" */
 
 /** @type {{games: GameName[], summary: Summary, rows: GameRow[], recordings: Record<number, Recording>}} */
-const { games, summary, rows, recordings } = JSON.parse(document.querySelector("#event")?.textContent ?? "");
+const { games, summary, rows, recordings } = JSON.parse(
+  document.querySelector("#event")?.textContent ?? "",
+);
 document.title = summary.name;
 
 const view = new EventView(games, async (before) =>

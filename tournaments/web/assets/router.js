@@ -14,7 +14,11 @@ export function route(main, open) {
     current.abort();
     const { signal } = (current = new AbortController());
     const page = await open(location.hash.split("/").slice(1), signal).catch((error) =>
-      html("div", { class: "page" }, html("p", { class: "notice fault", role: "alert" }, error.message)),
+      html(
+        "div",
+        { class: "page" },
+        html("p", { class: "notice fault", role: "alert" }, error.message),
+      ),
     );
     if (signal.aborted) return;
     fill(main, page);

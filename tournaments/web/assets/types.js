@@ -27,7 +27,7 @@
  * @property {number[]} [pits] South's row, North's row, then their stores.
  * @property {number[]} [winning] The cells, or small boards, that won the game.
  * @property {number[]} [active] The small boards in play.
- * @property {string} [owners] As `cells`: who has won each small board, or has territory.
+ * @property {string} [owners] As `cells`: who has each small board, or each point of Go.
  * @property {[number, number]} [counts] Stones in reserve, or prisoners taken.
  * @property {[number, number]} [tally] The totals of a finished game.
  */

@@ -42,11 +42,11 @@ export function scoreText(score) {
 }
 
 /**
- * From −1, where the second player wins, to 1.
- * @type {(game: string, score: Score) => number}
+ * From −1, where the second player wins, to 1, on the scale of our engines' scores.
+ * @type {(score: Score) => number}
  */
-export const advantage = (game, score) =>
-  "mate" in score ? Math.sign(score.mate) : Math.tanh(score.cp / (BOARDS[game].scale ?? 400));
+export const advantage = (score) =>
+  "mate" in score ? Math.sign(score.mate) : Math.tanh(score.cp / 400);
 
 /** @type {(milliseconds: number) => string} */
 export function clockText(milliseconds) {

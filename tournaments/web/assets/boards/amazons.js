@@ -7,7 +7,13 @@ import * as paint from "./paint.js";
 /** @import { Side } from "../types.js" */
 
 const CROWN = "M-23 20L-33-17L-17 1L-16-26L-6-2L0-31L6-2L16-26L17 1L33-17L23 20z";
-const JEWELS = [[-33, -19], [-16, -28], [0, -33], [16, -28], [33, -19]];
+const JEWELS = [
+  [-33, -19],
+  [-16, -28],
+  [0, -33],
+  [16, -28],
+  [33, -19],
+];
 
 /** @type {(side: Side, spot: Spot) => SVGElement} */
 const amazon = (side, { x, y }) =>
@@ -43,7 +49,6 @@ export const amazons = {
   ],
   colours: paint.WHITE_FIRST,
   flips: true,
-  scale: 800,
   layout: (frame, flipped) => paint.gridLayout(frame, { flipped }),
   trace: paint.cellsIn,
   prompt: (path) => ["", "Choose her square", "Shoot an arrow"][path.length],
@@ -57,7 +62,9 @@ export const amazons = {
     const arrows = spots
       .filter((_, index) => frame.cells[index] === "#")
       .map((spot) =>
-        previous && spot === shot ? paint.appear(arrow(spot, true), 200) : arrow(spot, spot === shot),
+        previous && spot === shot
+          ? paint.appear(arrow(spot, true), 200)
+          : arrow(spot, spot === shot),
       );
     const pieces = paint.piecesOf(frame, layout).map(({ name, spot, side }) => {
       if (path.length === 2 && name === path[0]) return amazon(side, paint.spotAt(layout, path[1]));

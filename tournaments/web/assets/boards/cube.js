@@ -71,7 +71,13 @@ const cube = (rules) => ({
       const mark = svg("g", { class: "arrival" }, piece(side, spot));
       return previous && name === frame.move ? paint.appear(mark) : mark;
     });
-    return [paint.paper(layout), ...axes.flat(), ...tiles, ...paint.winningStroke(winners, 9), ...marks];
+    return [
+      paint.paper(layout),
+      ...axes.flat(),
+      ...tiles,
+      ...paint.winningStroke(winners, 9),
+      ...marks,
+    ];
   },
 });
 

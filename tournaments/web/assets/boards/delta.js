@@ -30,7 +30,8 @@ export const delta = {
   trace: paint.cellsIn,
   piece,
   note: (frame, side) => `${frame.counts?.[side]} in reserve`,
-  prompt: (path) => ["", "Slide it two or more cells", "Lift a stone to drop behind it"][path.length],
+  prompt: (path) =>
+    ["", "Slide it two or more cells", "Lift a stone to drop behind it"][path.length],
   draw({ frame, previous, layout, path }) {
     const last = paint.cellsIn(frame.move ?? "").slice(0, 2);
     const winners = paint.winningSpots(frame, layout);

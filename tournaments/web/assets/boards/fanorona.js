@@ -34,7 +34,16 @@ function lines(layout, columns) {
   const points = [...layout.spots.values()];
   const segments = points.flatMap((point, index) => {
     const [file, rank] = [index % columns, Math.floor(index / columns)];
-    const directions = [[1, 0], [0, 1], ...((file + rank) % 2 ? [] : [[1, 1], [-1, 1]])];
+    const directions = [
+      [1, 0],
+      [0, 1],
+      ...((file + rank) % 2
+        ? []
+        : [
+            [1, 1],
+            [-1, 1],
+          ]),
+    ];
     return directions.flatMap(([right, up]) => {
       const next = points[index + right + up * columns];
       const isOnBoard = next && file + right >= 0 && file + right < columns;

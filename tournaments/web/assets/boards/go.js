@@ -57,7 +57,6 @@ export const go = {
   piece,
   marksTargets: true,
   buttons: { pass: "Pass" },
-  scale: 1000,
   note: ({ tally, counts, owners }, side) =>
     owners ? `${tally?.[side]} points` : `${counts?.[side]} captured`,
   draw(scene) {
@@ -75,7 +74,7 @@ export const go = {
       .filter(({ spot }) => !spot.filled)
       .map(({ spot, side }) => paint.vanish(piece(side, spot)));
     const territory = [...owners].flatMap((owner, index) => {
-      if (owner === ".") return [];
+      if (owner === "." || owner === frame.cells[index]) return [];
       const d = paint.box(spots[index].x, spots[index].y, 34, 34);
       return [svg("path", { d, class: `territory side${owner}` })];
     });

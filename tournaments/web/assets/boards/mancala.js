@@ -15,7 +15,8 @@ function layout({ columns, pits = [] }, flipped) {
   for (const [index, seeds] of pits.slice(0, -2).entries()) {
     const [isNorth, pit] = [index >= columns, index % columns];
     const along = STORE + (pit + 0.5) * PITCH;
-    const [x, y] = isNorth === flipped ? [along, HEIGHT / 2 + 68] : [width - along, HEIGHT / 2 - 68];
+    const [x, y] =
+      isNorth === flipped ? [along, HEIGHT / 2 + 68] : [width - along, HEIGHT / 2 - 68];
     const outline = paint.box(x, y + Math.sign(y - HEIGHT / 2) * 26, PITCH, 188);
     spots.set((isNorth ? "abcdef" : "ABCDEF")[pit], { x, y, outline, filled: seeds > 0 });
   }
@@ -78,7 +79,6 @@ const mancala = (fill, rules) => ({
   rules,
   colours: paint.WHITE_FIRST,
   flips: true,
-  scale: 600,
   layout,
   draw: (scene) => draw(scene, fill),
   note: (frame, side) => `${frame.outcome ? frame.tally?.[side] : frame.pits?.at(side - 2)} seeds`,

@@ -46,7 +46,6 @@
  * @property {boolean} [marksTargets] Whether it shows legal moves in its own way.
  * @property {boolean} [flips] Whether each side has its own end of the board.
  * @property {(frame: Frame, side: Side) => string} [note] A count to show beside a player.
- * @property {number} [scale] The score at which a game is as good as won.
  */
 
 export {};

@@ -17,7 +17,11 @@ function sideField(legend, choices, chosen) {
     const checked = String(value) === chosen;
     return html("label", {}, html("input", { type: "radio", name: "side", value, checked }), text);
   });
-  const group = html("div", { class: "segments", role: "radiogroup", "aria-label": legend }, buttons);
+  const group = html(
+    "div",
+    { class: "segments", role: "radiogroup", "aria-label": legend },
+    buttons,
+  );
   return html("div", { class: "field wide with-engine" }, html("span", {}, legend), group);
 }
 
@@ -26,7 +30,14 @@ function playFields(game, { engine, side = "0", level = "5", clock }) {
   const engines = game.engines.map(({ name }) => name);
   const shown = html("output", {}, level);
   const input = () => (shown.value = slider.value);
-  const slider = html("input", { type: "range", name: "level", min: 1, max: 10, value: level, input });
+  const slider = html("input", {
+    type: "range",
+    name: "level",
+    min: 1,
+    max: 10,
+    value: level,
+    input,
+  });
   /** @type {[string, string][]} */
   const clocks = CLOCKS.map((text) => [text, `${text.replace("+", " min + ")} s`]);
   return [
@@ -46,13 +57,23 @@ function operateFields(game, { engine, side = "0", event, minutes = "30", increm
     field("Opponent", html("input", { ...text, name: "opponent", placeholder: "Opponent" })),
     sideField("Our engine plays", sidesOf(game), side),
     field("Minutes each", html("input", { ...number, name: "minutes", min: 0.1, value: minutes })),
-    field("Seconds added", html("input", { ...number, name: "increment", min: 0, value: increment })),
-    html("div", { class: "wide" }, field("Event", html("input", { ...text, name: "event", value: event }))),
+    field(
+      "Seconds added",
+      html("input", { ...number, name: "increment", min: 0, value: increment }),
+    ),
+    html(
+      "div",
+      { class: "wide" },
+      field("Event", html("input", { ...text, name: "event", value: event })),
+    ),
   ];
 }
 
 /** @type {(mode: Terms["mode"], values: Values) => Terms} */
-function termsOf(mode, { engine: name, side, level, clock, minutes, increment, opponent, event = "" }) {
+function termsOf(
+  mode,
+  { engine: name, side, level, clock, minutes, increment, opponent, event = "" },
+) {
   const isPlay = mode === "play";
   const chosen = side === "2" ? Math.round(Math.random()) : Number(side);
   const engineSide = /** @type {Side} */ (isPlay ? 1 - chosen : chosen);
@@ -65,7 +86,9 @@ function termsOf(mode, { engine: name, side, level, clock, minutes, increment, o
     // Swedish writes the local date as ISO 8601 does.
     date: new Date().toLocaleDateString("sv"),
     engine: name ? { name, side: engineSide, level: isPlay ? Number(level) : null } : null,
-    time: base ? { base_ms: Math.round(base * 60_000), increment_ms: Math.round(added * 1000) } : null,
+    time: base
+      ? { base_ms: Math.round(base * 60_000), increment_ms: Math.round(added * 1000) }
+      : null,
   };
 }
 
@@ -112,5 +135,10 @@ export async function setupPage(mode, game) {
     rulesNote(game, mode === "play"),
   );
   await preview();
-  return html("div", { class: "stage seatless" }, html("section", { class: "table" }, view.element), form);
+  return html(
+    "div",
+    { class: "stage seatless" },
+    html("section", { class: "table" }, view.element),
+    form,
+  );
 }

@@ -37,7 +37,9 @@ class TablePage {
     const stage = (this.stage = new Stage(game, played.frames, signal));
     const { players, engine } = table.terms;
     stage.setPlayers(
-      players.map((name, side) => (side === engine?.side && engine.level ? `${name}, level ${engine.level}` : name)),
+      players.map((name, side) =>
+        side === engine?.side && engine.level ? `${name}, level ${engine.level}` : name,
+      ),
     );
     stage.onStep = () => this.#draw();
     stage.view.onMove = (text) => this.#move(text);
@@ -95,7 +97,14 @@ class TablePage {
     stage.status.classList.toggle("over", stage.isAtEnd && Boolean(table.outcome));
     this.#entry.hidden = Boolean(table.outcome);
     const { outcome, paused, thinking, fault } = table;
-    const state = JSON.stringify([outcome, paused, thinking, fault, canMove, table.line.moves.length]);
+    const state = JSON.stringify([
+      outcome,
+      paused,
+      thinking,
+      fault,
+      canMove,
+      table.line.moves.length,
+    ]);
     if (state === this.#drawnFor) return;
     this.#drawnFor = state;
     fill(this.#notice, this.#noticeContent());
@@ -106,7 +115,10 @@ class TablePage {
     const { stage, table } = this;
     if (!stage.isAtEnd) return statusText(this.game, stage.frame, {});
     if (!table.thinking) return statusText(this.game, stage.frame, table);
-    const opinion = this.isOperated && [scoreText(table.score), table.depth && `depth ${table.depth}`];
+    const opinion = this.isOperated && [
+      scoreText(table.score),
+      table.depth && `depth ${table.depth}`,
+    ];
     return ["Thinking…", ...(opinion || [])].filter(Boolean).join("  ");
   }
 
@@ -120,18 +132,26 @@ class TablePage {
     const resume = (text) => button(text, () => this.#act("resume"), { class: "primary" });
     if (fault) return notice("fault", html("span", { role: "alert" }, fault), resume("Try again"));
     if (paused && !outcome) {
-      return notice("", html("span", {}, "Paused. You can enter either side's moves."), resume("Resume"));
+      return notice(
+        "",
+        html("span", {}, "Paused. You can enter either side's moves."),
+        resume("Resume"),
+      );
     }
     if (outcome && !reason && this.game.id === "go") {
       return notice("", "Click any dead stones to take them off the count.");
     }
     const isOurs = this.isOperated && last.by === terms.engine?.side;
-    return isOurs && notice("call", html("span", {}, "Play on the board"), html("b", {}, last.move));
+    return (
+      isOurs && notice("call", html("span", {}, "Play on the board"), html("b", {}, last.move))
+    );
   }
 
   /** @param {boolean} canMove */
   #playerButtons(canMove) {
-    const undo = button("Undo", () => this.#act("undo"), { disabled: !this.table.line.moves.length });
+    const undo = button("Undo", () => this.#act("undo"), {
+      disabled: !this.table.line.moves.length,
+    });
     const save = button("Save", () => saveRecord(this.#record()));
     if (this.table.outcome) {
       const again = () => (location.hash = `#/play/${this.game.id}`);
@@ -148,7 +168,9 @@ class TablePage {
     const { outcome, paused, thinking, line } = this.table;
     const disabled = !outcome && !line.moves.length;
     const undo = button("Take back", () => this.#act("undo"), { disabled });
-    const save = button("Save record", () => saveRecord(this.#record()), { class: outcome ? "primary" : "" });
+    const save = button("Save record", () => saveRecord(this.#record()), {
+      class: outcome ? "primary" : "",
+    });
     const result = button("Result", () => this.#askResult());
     if (outcome) return [undo, result, this.#analyseButton(), save];
     return [
@@ -190,15 +212,26 @@ class TablePage {
     const inputs = [0, 1].map((side) => html("input", { value: clockText(now(side)) }));
     const fields = inputs.map((input, side) => field(this.table.terms.players[side], input));
     const read = () =>
-      inputs.map(({ value, defaultValue }, side) => (value === defaultValue ? now(side) : parseClock(value)));
+      inputs.map(({ value, defaultValue }, side) =>
+        value === defaultValue ? now(side) : parseClock(value),
+      );
     ask("Set the clocks", fields, "Set", () => this.#act("set_clocks", { clocks_ms: read() }));
   }
 
   #askResult() {
-    const wins = sidesOf(this.game).map((side, i) => `${this.table.terms.players[i]} (${side}) wins`);
-    const winner = select({}, [["0", wins[0]], ["1", wins[1]], ["", "Draw"]]);
+    const wins = sidesOf(this.game).map(
+      (side, i) => `${this.table.terms.players[i]} (${side}) wins`,
+    );
+    const winner = select({}, [
+      ["0", wins[0]],
+      ["1", wins[1]],
+      ["", "Draw"],
+    ]);
     const reason = select({}, ["resignation", "time", "agreement", "adjudication"]);
-    const ending = () => ({ winner: winner.value ? Number(winner.value) : null, reason: reason.value });
+    const ending = () => ({
+      winner: winner.value ? Number(winner.value) : null,
+      reason: reason.value,
+    });
     const fields = [field("Result", winner), field("Reason", reason)];
     ask("Enter the result", fields, "Finish", () => this.#act("finish", { ending: ending() }));
   }
@@ -212,6 +245,8 @@ export async function tablePage(games, id, signal) {
   const game = /** @type {Game} */ (games.find((known) => known.id === table.line.game));
   const page = new TablePage(game, path, table, await replay(table.line), signal);
   signal.addEventListener("abort", () => leave(path));
-  keepUp(60, signal, async () => page.update(await get(`${path}?seen=${page.table.version}`, signal)));
+  keepUp(60, signal, async () =>
+    page.update(await get(`${path}?seen=${page.table.version}`, signal)),
+  );
   return page.stage.element;
 }

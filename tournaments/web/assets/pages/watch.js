@@ -68,7 +68,8 @@ export async function livePage(games, id, signal) {
   /** @returns {Promise<{live: LiveGame | null, index: number | null}>} */
   const find = () => get(`event/live/${encodeURIComponent(id)}`, signal);
   /** @param {number | null} index */
-  const moveOn = (index) => location.replace(index === null ? "#/watch" : `#/watch/game/${index + 1}`);
+  const moveOn = (index) =>
+    location.replace(index === null ? "#/watch" : `#/watch/game/${index + 1}`);
   const { live: first, index } = await find();
   if (!first) {
     moveOn(index);
@@ -80,7 +81,8 @@ export async function livePage(games, id, signal) {
     const { live, index } = await find();
     if (!live) return moveOn(index);
     setClocks(stage.seats, live);
-    if (live.line.moves.length >= stage.frames.length) stage.follow((await replay(live.line)).frames);
+    if (live.line.moves.length >= stage.frames.length)
+      stage.follow((await replay(live.line)).frames);
   });
   return stage.element;
 }

@@ -28,7 +28,7 @@ export class Analyst {
     const sent = this.#sending.then(() => this.#send(question, signal));
     this.#sending = sent.catch(() => {});
     try {
-      for (let { version, findings } = await sent; ; ) {
+      for (let { version, findings } = await sent; ;) {
         signal.throwIfAborted();
         if (findings.fault) throw new Error(findings.fault);
         show?.(findings);

@@ -189,7 +189,10 @@ export class BoardView {
     this.element.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
     this.element.style.setProperty("--ratio", String(layout.width / layout.height));
     this.element.dataset.position = frame.position;
-    fill(this.#drawing, this.board.draw({ frame, previous, layout, flipped, path, targets, choices }));
+    fill(
+      this.#drawing,
+      this.board.draw({ frame, previous, layout, flipped, path, targets, choices }),
+    );
     this.#drawTargets();
   }
 

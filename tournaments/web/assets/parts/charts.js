@@ -15,7 +15,7 @@ export function evaluationGraph(stage, scores) {
   const [width, height, moves] = [360, 84, stage.frames.length - 1];
   const step = width / Math.max(moves, 1);
   const points = stage.frames.flatMap(({ outcome }, at) => {
-    const known = scores[at] && advantage(stage.game.id, scores[at]);
+    const known = scores[at] && advantage(scores[at]);
     const value = outcome ? { p1win: 1, draw: 0, p2win: -1 }[outcome] : known;
     return value === undefined ? [] : [{ x: at * step, y: (height / 2) * (1 - 0.92 * value) }];
   });
@@ -40,7 +40,14 @@ export function evaluationGraph(stage, scores) {
 
 /** @type {(sprt: Sprt) => SVGElement} */
 export function sprtChart({ lower, upper, path, elo0, elo1 }) {
-  const [width, height, left, right, top, bottom] = [Math.min(innerWidth, 900), 240, 52, 16, 24, 48];
+  const [width, height, left, right, top, bottom] = [
+    Math.min(innerWidth, 900),
+    240,
+    52,
+    16,
+    24,
+    48,
+  ];
   const [pairs, llr] = path.at(-1) ?? [0, 0];
   const llrs = [lower, upper, ...path.map(([, value]) => value)];
   const [least, most] = [Math.min(...llrs), Math.max(...llrs)];

@@ -56,7 +56,13 @@ export function moveEntry(play) {
 export async function saveRecord(record) {
   const { text, extension } = await post("write", record);
   const words = [record.line.game, ...(record.players ?? []), record.date].filter(Boolean);
-  download(`${words.join("-").replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 120)}.${extension}`, text);
+  download(
+    `${words
+      .join("-")
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .slice(0, 120)}.${extension}`,
+    text,
+  );
 }
 
 /**

@@ -37,10 +37,23 @@ export class EnginePanel {
     const counts = [..."12345"].map((n) => [n, n === "1" ? "1 line" : `${n} lines`]);
     const { isOn = true, lines = "3" } = recall("engine") ?? {};
     this.#analyst = new Analyst(signal);
-    this.#switch = html("input", { type: "checkbox", role: "switch", "aria-label": "Analyse", checked: isOn, change });
+    this.#switch = html("input", {
+      type: "checkbox",
+      role: "switch",
+      "aria-label": "Analyse",
+      checked: isOn,
+      change,
+    });
     this.#engine = select({ "aria-label": "Engine", change }, names);
     this.#count = select({ "aria-label": "Lines", change }, counts, lines);
-    const head = html("div", { class: "engine-head" }, this.#switch, this.#engine, this.#speed, this.#count);
+    const head = html(
+      "div",
+      { class: "engine-head" },
+      this.#switch,
+      this.#engine,
+      this.#speed,
+      this.#count,
+    );
     this.element = html("div", { class: "engine" }, head, this.#variations);
   }
 
@@ -82,7 +95,10 @@ export class EnginePanel {
     this.#isReviewing = false;
     this.#speed.textContent = "";
     this.onSuggest([]);
-    fill(this.#variations, Array.from({ length: isOn ? lines : 0 }, () => this.#row()));
+    fill(
+      this.#variations,
+      Array.from({ length: isOn ? lines : 0 }, () => this.#row()),
+    );
     if (!line || !isOn) return this.#analyst.close();
     const question = { line, engine: this.#engine.value, lines };
     await this.#reporting(() => this.#analyst.ask(question, (found) => this.#show(line, found)));
@@ -97,7 +113,10 @@ export class EnginePanel {
       if (name === "AbortError") return;
       this.#isReviewing = false;
       const retry = button("Try again", () => this.#restart());
-      fill(this.#variations, html("div", { class: "notice fault", role: "alert" }, html("span", {}, message), retry));
+      fill(
+        this.#variations,
+        html("div", { class: "notice fault", role: "alert" }, html("span", {}, message), retry),
+      );
     }
   }
 

@@ -34,7 +34,12 @@ export class EventView {
   constructor(games, list) {
     this.#titles = new Map(games.map(({ id, title }) => [id, title]));
     this.#list = list;
-    const number = html("input", { type: "number", min: 1, placeholder: "Game no.", "aria-label": "Game number" });
+    const number = html("input", {
+      type: "number",
+      min: 1,
+      placeholder: "Game no.",
+      "aria-label": "Game number",
+    });
     /** @param {Event} event */
     const submit = (event) => {
       event.preventDefault();
@@ -62,11 +67,17 @@ export class EventView {
     if (state === this.#drawnFor) return;
     const { played, scheduled, finished, format } = summary;
     const chip = isRunning ? "Live" : finished ? "Finished" : "Unfinished";
-    const progress = finished ? counted(played, "game") : `${count(played)} of ${counted(scheduled, "game")}`;
+    const progress = finished
+      ? counted(played, "game")
+      : `${count(played)} of ${counted(scheduled, "game")}`;
     fill(
       this.#head,
       html("h1", {}, summary.name, html("span", { class: isRunning ? "chip live" : "chip" }, chip)),
-      html("p", { class: "lead" }, `${format[0].toUpperCase()}${format.slice(1).replace("-", " ")} · ${progress}`),
+      html(
+        "p",
+        { class: "lead" },
+        `${format[0].toUpperCase()}${format.slice(1).replace("-", " ")} · ${progress}`,
+      ),
       !finished && html("progress", { value: played, max: scheduled }),
       summary.warnings.map((warning) => html("p", { class: "notice" }, warning)),
     );
@@ -86,7 +97,10 @@ export class EventView {
       this.#drawContest();
     };
     if (contests.length > 1 && !this.#tabs.firstChild) {
-      fill(this.#tabs, contests.map(({ title }, index) => button(title, () => choose(index))));
+      fill(
+        this.#tabs,
+        contests.map(({ title }, index) => button(title, () => choose(index))),
+      );
     }
     for (const [index, tab] of [...this.#tabs.children].entries()) {
       tab.setAttribute("aria-pressed", String(index === this.#contest));
@@ -111,7 +125,10 @@ export class EventView {
       String(moves),
       reason.replace("-", " "),
     ]);
-    fill(this.#rows, table("games", ["", "First", "", "Second", "Game", "Moves", "Ended by"], cells));
+    fill(
+      this.#rows,
+      table("games", ["", "First", "", "Second", "Game", "Moves", "Ended by"], cells),
+    );
     this.#range.textContent = `${counted(this.#count, "game")} to replay`;
   }
 }

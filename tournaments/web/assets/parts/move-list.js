@@ -21,7 +21,11 @@ export class MoveList {
     const rows = [];
     this.#buttons = frames.slice(1).map(({ move, by }, index) => {
       if (index === 0 || (by === 0 && frames[index].by === 1)) {
-        rows.push([html("span", { class: "number" }, String(rows.length + 1)), html("div"), html("div")]);
+        rows.push([
+          html("span", { class: "number" }, String(rows.length + 1)),
+          html("div"),
+          html("div"),
+        ]);
       }
       const element = button(move ?? "", () => this.#go(index + 1), { tabindex: -1 });
       rows[rows.length - 1][1 + Number(by)].append(element);

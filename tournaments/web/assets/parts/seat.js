@@ -11,7 +11,8 @@ import { clockText } from "../words.js";
 function token(game, side) {
   const { colours } = BOARDS[game];
   const centre = { x: 12, y: 12 };
-  const piece = colours === MARK_COLOURS ? mark(side, centre, 7.5) : stone(centre, colours[side], 10);
+  const piece =
+    colours === MARK_COLOURS ? mark(side, centre, 7.5) : stone(centre, colours[side], 10);
   return svg("svg", { class: "token", viewBox: "0 0 24 24" }, piece);
 }
 
@@ -28,7 +29,13 @@ export class Seat {
    */
   constructor(game, side) {
     const who = html("div", { class: "who" }, this.name, this.note);
-    this.element = html("div", { class: "seat", "data-side": side }, token(game, side), who, this.#clock);
+    this.element = html(
+      "div",
+      { class: "seat", "data-side": side },
+      token(game, side),
+      who,
+      this.#clock,
+    );
   }
 
   /**
@@ -45,7 +52,8 @@ export class Seat {
       this.#clock.textContent = clockText(left);
       this.#clock.classList.toggle("running", isRunning);
       this.#clock.classList.toggle("low", left < 10_000);
-      if (isRunning && left > 0) this.#timer = setTimeout(() => this.#clock.isConnected && tick(), 100);
+      if (isRunning && left > 0)
+        this.#timer = setTimeout(() => this.#clock.isConnected && tick(), 100);
     };
     tick();
   }

@@ -101,7 +101,8 @@ export class Stage {
   follow(frames) {
     const isFollowing = this.isAtEnd || this.#pacer !== undefined;
     const fresh = frames.length - 1 - this.at;
-    if (fresh <= 0 || (isFollowing && fresh > MOST_PACED)) return this.set(frames, frames.length - 1);
+    if (fresh <= 0 || (isFollowing && fresh > MOST_PACED))
+      return this.set(frames, frames.length - 1);
     this.frames = frames;
     this.#list.set(frames);
     this.#list.point(this.at);
@@ -151,7 +152,9 @@ export class Stage {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const isTyping = /** @type {Element} */ (event.target).closest("input, select, textarea, dialog");
+    const isTyping = /** @type {Element} */ (event.target).closest(
+      "input, select, textarea, dialog",
+    );
     if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
     const { at } = this;
     /** @type {Record<string, number>} */

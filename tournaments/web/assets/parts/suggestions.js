@@ -11,7 +11,10 @@ function arrow(from, to, kind) {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const [dx, dy] = [(to.x - from.x) / length, (to.y - from.y) / length];
   /** @type {(back: number, aside: number) => {x: number, y: number}} */
-  const near = (back, aside) => ({ x: to.x - dx * back - dy * aside, y: to.y - dy * back + dx * aside });
+  const near = (back, aside) => ({
+    x: to.x - dx * back - dy * aside,
+    y: to.y - dy * back + dx * aside,
+  });
   const gap = kind === "shot" ? 4 : 26;
   return [
     svg("path", { d: through([from, near(gap + 26, 0)]), class: `shaft ${kind}` }),

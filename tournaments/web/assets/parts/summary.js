@@ -18,8 +18,17 @@ export const card = (title, ...content) =>
 /** @type {(kind: string, heads: Child[], rows: Child[][]) => HTMLElement} */
 export function table(kind, heads, rows) {
   /** @type {(tag: "th" | "td", cells: Child[]) => HTMLElement} */
-  const row = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
-  const body = html("tbody", {}, rows.map((cells) => row("td", cells)));
+  const row = (tag, cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell) => html(tag, {}, cell)),
+    );
+  const body = html(
+    "tbody",
+    {},
+    rows.map((cells) => row("td", cells)),
+  );
   const element = html("table", { class: kind }, html("thead", {}, row("th", heads)), body);
   return html("div", { class: "scroller", "data-kind": kind }, element);
 }
@@ -28,7 +37,8 @@ export function table(kind, heads, rows) {
 export const name = (text) => html("span", { class: "name", title: text }, text);
 
 /** @type {(value: number) => string} */
-const points = (value) => (value % 1 === 0.5 ? `${value > 1 ? count(value - 0.5) : ""}½` : count(value));
+const points = (value) =>
+  value % 1 === 0.5 ? `${value > 1 ? count(value - 0.5) : ""}½` : count(value);
 
 /** @type {(title: string, value: string, note?: string) => HTMLElement} */
 const figure = (title, value, note) =>
@@ -85,7 +95,8 @@ function standingsCard(standings) {
   const isSplit = new Set(ratings.map(({ group }) => group)).size > 1;
   /** @param {Standing["rating"]} rating */
   const rated = (rating) => [
-    rating && `${signed(rating.elo, 0)}${rating.elo_err === null ? "" : ` ± ${Math.round(rating.elo_err)}`}`,
+    rating &&
+      `${signed(rating.elo, 0)}${rating.elo_err === null ? "" : ` ± ${Math.round(rating.elo_err)}`}`,
     ...(isSplit ? [rating && String(rating.group)] : []),
     rating && intervalBar(rating.elo, rating.elo_err ?? 0, reach),
   ];
@@ -97,9 +108,17 @@ function standingsCard(standings) {
     ...tiebreaks.map(([key]) => points(row[key] ?? 0)),
     ...rated(row.rating),
   ]);
-  const counts = ["Points", "Games", "Won", "Drawn", "Lost", ...tiebreaks.map(([, title]) => title)];
+  const counts = [
+    "Points",
+    "Games",
+    "Won",
+    "Drawn",
+    "Lost",
+    ...tiebreaks.map(([, title]) => title),
+  ];
   const heads = ["", "Engine", ...counts, "Elo", ...(isSplit ? ["Group"] : []), "95% interval"];
-  const note = isSplit && html("small", {}, "No game links the groups, so ratings compare only within one.");
+  const note =
+    isSplit && html("small", {}, "No game links the groups, so ratings compare only within one.");
   return card("Standings", table("standings", heads, rows), note);
 }
 
@@ -122,7 +141,8 @@ function crosstableCard({ standings, crosstable }) {
     ...crosstable[i].slice(0, CROSSTABLE_ROWS).map(crossCell),
   ]);
   const heads = ["", "Engine", ...shown.map((_, i) => String(i + 1))];
-  const title = shown.length < standings.length ? `Crosstable of the top ${shown.length}` : "Crosstable";
+  const title =
+    shown.length < standings.length ? `Crosstable of the top ${shown.length}` : "Crosstable";
   return card(title, table("crosstable", heads, rows));
 }
 
@@ -130,7 +150,13 @@ function crosstableCard({ standings, crosstable }) {
 function roundsCard(rounds) {
   const columns = rounds.map(({ title, pairings, byes }) => {
     const pairs = pairings.map(({ engines, points: [first, second] }) =>
-      html("li", {}, name(engines[0]), html("b", {}, `${points(first)}–${points(second)}`), name(engines[1])),
+      html(
+        "li",
+        {},
+        name(engines[0]),
+        html("b", {}, `${points(first)}–${points(second)}`),
+        name(engines[1]),
+      ),
     );
     const rested = byes.map((engine) => html("li", {}, name(engine), html("small", {}, "bye")));
     return html("div", {}, html("h3", {}, title), html("ul", {}, pairs, rested));
@@ -142,7 +168,9 @@ function roundsCard(rounds) {
 export function contestCards(contest) {
   const { duel, standings, rounds } = contest;
   const options = Object.entries(contest.options).map(([option, value]) => `${option} ${value}`);
-  const endings = Object.entries(contest.reasons).filter(([reason, games]) => games && reason !== "rules");
+  const endings = Object.entries(contest.reasons).filter(
+    ([reason, games]) => games && reason !== "rules",
+  );
   const facts = [contest.title, ...options, contest.limit, counted(contest.played, "game")];
   facts.push(...endings.map(([reason, games]) => `${count(games)} by ${reason.replace("-", " ")}`));
   return [
@@ -161,7 +189,12 @@ export function medalsCard(medals) {
   const kinds = /** @type {const} */ (["gold", "silver", "bronze"]);
   const heads = kinds.map((kind) => html("span", { class: `medal ${kind}` }, kind));
   const rows = medals.map((row, index) => [
-    String(1 + medals.findIndex((other, i) => i === index || kinds.every((kind) => other[kind] === row[kind]))),
+    String(
+      1 +
+        medals.findIndex(
+          (other, i) => i === index || kinds.every((kind) => other[kind] === row[kind]),
+        ),
+    ),
     name(row.team),
     ...kinds.map((kind) => String(row[kind])),
     html("b", {}, String(row.gold + row.silver + row.bronze)),
