@@ -40,6 +40,7 @@ enum Fault {
     NoHandshake,
     NoReadyok,
     IgnoresStop,
+    IgnoresMovetime,
     WrongClock,
     SurvivesQuit,
     SurvivesEof,

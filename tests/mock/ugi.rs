@@ -1,5 +1,6 @@
 //! The mock's UGI and UCI.
 
+use std::time::Duration;
 use std::{process, thread};
 
 use ludus::game::{Outcome, Side};
@@ -55,6 +56,9 @@ fn go(mock: &mut Mock, limits: &Limits, ponders: bool) {
     };
     if let Some(time) = limits.time[0].filter(|_| mock.has(Fault::WrongClock)) {
         thread::sleep(time / 30);
+    }
+    if mock.has(Fault::IgnoresMovetime) && limits.move_time > Some(Duration::from_millis(100)) {
+        hang();
     }
     if let Some(score) = mock.args.score {
         say(format_args!("info depth 1 score cp {}", mover.orient([score, -score])[0]));
