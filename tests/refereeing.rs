@@ -261,7 +261,7 @@ fn codingame_bots_are_led_through_the_opening() {
 #[test]
 fn a_referee_engine_runs_a_game_that_the_harness_does_not_know() {
     let scratch = Scratch::new();
-    scratch.write("book", "A\nC F\n");
+    scratch.write("book", "A\nD F\n");
     let engines = "--games 4 --nodes 1 --openings book -o Seeds=3 --engine './mock kalah' --engine './mock kalah --seed 1'";
     let story = |game: &serde_json::Value| (game["moves"].clone(), game["result"].clone());
     let ours: Vec<_> = scratch.play(&format!("kalah {engines}")).iter().map(story).collect();
