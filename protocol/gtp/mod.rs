@@ -5,5 +5,5 @@ mod vocabulary;
 
 pub use message::{Request, Response, ResponseReader};
 pub use vocabulary::{
-    colour_name, is_one_click, move_dialect, move_text, parse_colour, parse_move,
+    as_vertex, colour_name, is_one_click, move_dialect, move_text, parse_colour, parse_move,
 };

@@ -28,10 +28,14 @@ pub fn is_one_click(game: &GameInfo) -> bool {
     ["tictactoe", "supertictactoe", "ultimate", "connect4"].contains(&game.id)
 }
 
-/// Writes a legal move. A vertex is in capitals, and its ninth column is J.
+/// A move's text as GTP has it: a vertex is in capitals, and its ninth column is J.
+pub fn as_vertex(game: &GameInfo, text: &str) -> String {
+    if is_one_click(game) { text.to_ascii_uppercase().replace('I', "J") } else { text.to_owned() }
+}
+
+/// Writes a legal move.
 pub fn move_text(referee: &dyn Referee, steps: &[Step]) -> String {
-    let text = referee.move_text(steps, move_dialect(referee.info()));
-    if is_one_click(referee.info()) { text.to_ascii_uppercase().replace('I', "J") } else { text }
+    as_vertex(referee.info(), &referee.move_text(steps, move_dialect(referee.info())))
 }
 
 /// Reads a legal move, as [`move_text`] writes it or in any of the game's own notations.

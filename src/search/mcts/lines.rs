@@ -9,13 +9,13 @@ use super::node::{FORBIDDEN, Node};
 use super::tree::Tree;
 use crate::game::{Game, Step};
 use crate::record::Record;
-use crate::score::Score;
+use crate::score::{SCORE_PER_LOGIT, Score};
 use crate::search::FULL_STRENGTH;
 
-/// The score for a chance of winning: 200 times the logarithm of the odds.
+/// The score for a chance of winning.
 pub fn score_of_chance(chance: f32) -> Score {
     let chance = chance.clamp(0.001, 0.999);
-    (200.0 * libm::logf(chance / (1.0 - chance))).round() as Score
+    (SCORE_PER_LOGIT as f32 * libm::logf(chance / (1.0 - chance))).round() as Score
 }
 
 pub fn score(node: &Node) -> Score {
