@@ -29,7 +29,7 @@ fn all_our_engines_pass_without_a_warning() {
         "connect4 --engine uci:ludus-connect4",
         "go -o Size=7 --engine 'gtp:ludus-go -o Nodes=50'",
         "amazons --engine 'gtp:ludus-amazons -o Nodes=500'",
-        "tictactoe --engine gtp:ludus-tictactoe",
+        "ultimate --engine 'gtp:ludus-ultimate -o Nodes=500'",
         "ultimate --engine 'codingame:ludus-ultimate --codingame'",
     ];
     for_each(&ours.chain(others.map(String::from)).collect::<Vec<_>>(), |words| {
@@ -60,7 +60,7 @@ fn each_broken_engine_fails_for_its_own_fault() {
         ("ugi", "--fault crash --after 5", "legal play: the engine exited with status 3"),
         ("ugi", "--fault silent --after 5", "legal play: the engine gave no move"),
         ("ugi", "--fault endless-line --after 5", "legal play: the engine wrote a line"),
-        ("ugi", "--fault two-moves", "one move for each go: the engine gave a second bestmove"),
+        ("ugi", "--fault two-moves", "legal play: the engine gave a second bestmove"),
         ("ugi", "--fault ignores-movetime", "movetime: the engine gave no move"),
         ("ugi", "--fault wrong-clock", "clock: the engine gave no move"),
         ("ugi", "--fault ignores-stop", "stop: the engine gave no move"),
@@ -89,12 +89,7 @@ fn each_broken_engine_fails_for_its_own_fault() {
         let ran =
             Scratch::new().run(&format!("check ultimate {engine} --margin 3000 --patience 5000"));
         assert_has(&ran.stdout, &format!("FAIL  {finding}"));
-        // A second answer is taken for the next search's, so that fault shows everywhere.
-        assert!(
-            ran.stdout.matches("FAIL").count() == 1 || flags.contains("two-moves"),
-            "{}",
-            ran.stdout
-        );
+        assert_eq!(ran.stdout.matches("FAIL").count(), 1, "{}", ran.stdout);
         assert!(!ran.succeeded);
         assert_has(&ran.stderr, finding.split(':').next().unwrap());
     });

@@ -129,6 +129,8 @@ fn our_engines_are_hosted_in_their_other_protocols() {
         ("tictactoe", "uci:ludus-tictactoe"),
         ("amazons -o Size=6", "gtp:ludus-amazons -o Nodes=100"),
         ("go -o Size=5 -o Rules=new-zealand", "gtp:ludus-go -o Nodes=50 -o Resign=false"),
+        ("ultimate -o Rules=codingame", "gtp:ludus-ultimate -o Nodes=100"),
+        ("connect4 -o Size=9x5", "gtp:ludus-connect4 -o Nodes=100"),
         ("ultimate --max-moves 8", "codingame:ludus-ultimate --codingame"),
     ] {
         let games =

@@ -8,20 +8,23 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
 use super::Check;
+use super::Weight::{Advised, Basic, Required};
 use super::probe::{Finding, Probe, broken};
 use crate::player::Limit;
 
 pub const CODINGAME_CHECKS: &[Check] = &[
-    Check::required("handshake", |probe| play_on(probe, 1, Limits::default(), probe.patience())),
-    Check::required("legal play", |probe| play_on(probe, 41, Limits::default(), probe.patience())),
-    Check::required("clock", |probe| {
+    Check::new(Basic, "handshake", |probe| play_on(probe, 1, Limits::default(), probe.patience())),
+    Check::new(Basic, "legal play", |probe| {
+        play_on(probe, 41, Limits::default(), probe.patience())
+    }),
+    Check::new(Required, "clock", |probe| {
         play_on(probe, 4, Limits::default(), Duration::from_millis(100) + probe.subject.margin)
     }),
-    Check::advised("a move forced by the list", |probe| {
+    Check::new(Advised, "a move forced by the list", |probe| {
         let position = &probe.subject.random_game(0)[4];
         probe.legal_move(&**position, Limits::default(), probe.patience()).map(drop)
     }),
-    Check::advised("exit on closed input", closed_input),
+    Check::new(Advised, "exit on closed input", closed_input),
 ];
 
 pub fn fixed_time(milliseconds: u64) -> Limits {

@@ -7,6 +7,7 @@ use ludus::protocol::gtp::{Request, Response, ResponseReader, colour_name};
 use ludus::referee::Referee;
 
 use super::Check;
+use super::Weight::{Advised, Basic, Required};
 use super::common::{self, fixed_time};
 use super::probe::{Finding, Probe, broken, expecting};
 use crate::player::Limit;
@@ -14,19 +15,19 @@ use crate::player::driver::{Driver, GtpDriver};
 use crate::player::process::Process;
 
 pub const CHECKS: &[Check] = &[
-    Check::required("handshake", handshake),
-    Check::advised("name", common::has_name),
-    Check::required("required commands", required_commands),
-    Check::required("ids and unknown commands", framing),
-    Check::required("legal play", |probe| {
+    Check::new(Basic, "handshake", handshake),
+    Check::new(Advised, "name", common::has_name),
+    Check::new(Required, "required commands", required_commands),
+    Check::new(Required, "ids and unknown commands", framing),
+    Check::new(Required, "agreement with the rules", rules),
+    Check::new(Required, "exit on quit", common::quit),
+    Check::new(Required, "exit on closed input", common::closed_input),
+    Check::new(Basic, "legal play", |probe| {
         common::play_on(probe, 3, fixed_time(1000), probe.patience())?;
         common::random_positions(probe, 1, 3, fixed_time(1000))
     }),
-    Check::required("clock", clock),
-    Check::required("finished games", finished_games),
-    Check::required("agreement with the rules", rules),
-    Check::required("exit on quit", common::quit),
-    Check::required("exit on closed input", common::closed_input),
+    Check::new(Required, "clock", clock),
+    Check::new(Required, "finished games", finished_games),
 ];
 
 /// The shortest time that GTP can state.
@@ -139,6 +140,7 @@ fn refuses_repeat(probe: &mut Probe, position: &dyn Referee) -> Result<(), Findi
     if position.outcome().is_some() || position.parse_move(&text).is_ok() {
         return Ok(());
     }
+    let text = parts(probe).0.spell(&text);
     match call(probe, "play", &[&colour_name(position.info(), position.mover()), &text])? {
         Ok(_) => Err(broken("? illegal move", "accepted an illegal move")),
         Err(_) => Ok(()),

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::Result;
 use ludus::error::Quoted;
 use ludus::options::parse_assignment;
-use probe::{Finding, Probe, Subject};
+use probe::{Finding, Subject, Test};
 
 use crate::player::{EngineConfig, Evidence, Notation, OptionValue, Protocol, Rules, Spec};
 
@@ -36,29 +36,33 @@ pub struct Args {
     #[arg(long, value_name = "MS", default_value_t = 250)]
     margin: u32,
     /// How long to wait for any other answer
-    #[arg(long, value_name = "MS", default_value_t = 5000)]
+    #[arg(long, value_name = "MS", default_value_t = 10_000)]
     patience: u32,
 }
 
 /// One test, which gets a process of its own.
 struct Check {
     name: &'static str,
-    run: fn(&mut Probe) -> Result<(), Finding>,
-    /// Otherwise a finding is a warning, because most hosts do without.
-    is_required: bool,
+    run: Test,
+    weight: Weight,
+}
+
+/// What it means to fail a check.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Weight {
+    /// The checks after it would only fail in the same way.
+    Basic,
+    Required,
+    /// A warning, because most hosts do without.
+    Advised,
 }
 
 impl Check {
-    const fn required(name: &'static str, run: fn(&mut Probe) -> Result<(), Finding>) -> Check {
-        Check { name, run, is_required: true }
-    }
-
-    const fn advised(name: &'static str, run: fn(&mut Probe) -> Result<(), Finding>) -> Check {
-        Check { name, run, is_required: false }
+    const fn new(weight: Weight, name: &'static str, run: Test) -> Check {
+        Check { name, run, weight }
     }
 }
 
-/// The checks of a protocol, the handshake first.
 fn checks(protocol: Protocol) -> &'static [Check] {
     match protocol {
         Protocol::Ugi | Protocol::Uci => ugi::CHECKS,
@@ -89,15 +93,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
             Ok(()) => writeln!(out, "ok    {}", check.name)?,
             Err(Finding::Skipped(why)) => writeln!(out, "skip  {}: {why}", check.name)?,
             Err(Finding::Broken { expected, problem }) => {
-                let label = if check.is_required { "FAIL" } else { "warn" };
+                let label = if check.weight == Weight::Advised { "warn" } else { "FAIL" };
                 writeln!(out, "{label}  {}: the engine {problem}", check.name)?;
                 explain(&mut out, &expected, &evidence)?;
-                failed.extend(check.is_required.then_some(check.name));
+                failed.extend((check.weight != Weight::Advised).then_some(check.name));
+                if check.weight == Weight::Basic {
+                    writeln!(out, "The other checks need this one to pass.")?;
+                    break;
+                }
             }
-        }
-        // Without a handshake, every other check would fail in the same way.
-        if failed.first() == Some(&checks[0].name) {
-            break;
         }
     }
     anyhow::ensure!(failed.is_empty(), "the engine failed: {}", failed.join(", "));

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use ludus::game::Move;
 use ludus::limits::Limits;
+use ludus::protocol::gtp;
 use ludus::referee::Referee;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -16,6 +17,8 @@ use crate::player::fault::Fault;
 use crate::player::process::Process;
 use crate::player::script::Script;
 use crate::player::{Cancel, EngineConfig, Evidence, Limit, Rules};
+
+pub type Test = fn(&mut Probe) -> Result<(), Finding>;
 
 /// Why a check did not pass.
 pub enum Finding {
@@ -47,10 +50,7 @@ pub struct Subject {
 
 impl Subject {
     /// Runs a check on a new process, and gives what passed between them too.
-    pub fn examine(
-        &self,
-        check: fn(&mut Probe) -> Result<(), Finding>,
-    ) -> Result<(Result<(), Finding>, Evidence)> {
+    pub fn examine(&self, check: Test) -> Result<(Result<(), Finding>, Evidence)> {
         let mut process = Process::spawn(&self.config, &Cancel::default())?;
         let greeted = Driver::greet(&mut process, &self.config, &self.rules, Some(&*self.game));
         let protocol = self.config.command.protocol.name();
@@ -63,7 +63,7 @@ impl Subject {
     /// Every position of a random game, the finished one last.
     pub fn random_game(&self, seed: u64) -> Vec<Box<dyn Referee>> {
         /// Random Go would go on for thousands of moves, so both sides pass from here on.
-        const PASSING_FROM: usize = 60;
+        const PASSING_FROM: usize = 30;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut referee, mut positions) = (self.game.clone(), vec![self.game.clone()]);
         while let Some(steps) = referee.legal_moves().choose(&mut random) {
@@ -139,10 +139,14 @@ impl Probe<'_> {
 
     /// Checks an engine's list of the legal moves against ours.
     pub fn compare_moves(&self, position: &dyn Referee, list: &str) -> Result<(), Finding> {
+        let read = match self.driver {
+            Driver::Gtp(_) => gtp::parse_move,
+            _ => Referee::parse_move,
+        };
         let disagreement =
             |problem| broken(format!("the moves {}", self.listed(position)), problem);
         let theirs: Result<HashSet<_>, _> =
-            list.split_whitespace().map(|text| position.parse_move(text)).collect();
+            list.split_whitespace().map(|text| read(position, text)).collect();
         let theirs = theirs.map_err(|error| disagreement(format!("lists an {error}")))?;
         match position.legal_moves().iter().find(|steps| !theirs.contains(*steps)) {
             Some(steps) => {

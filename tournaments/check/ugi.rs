@@ -9,6 +9,7 @@ use ludus::protocol::ugi::{Command, NO_MOVE, Query, Reply};
 use ludus::referee::Referee;
 
 use super::Check;
+use super::Weight::{Advised, Basic, Required};
 use super::common::{self, fixed_time};
 use super::probe::{Finding, Probe, broken, expecting};
 use crate::player::driver::{Driver, UgiDriver};
@@ -17,26 +18,25 @@ use crate::player::process::Process;
 use crate::player::{Limit, Protocol};
 
 pub const CHECKS: &[Check] = &[
-    Check::required("handshake", |probe| probe.new_game(Limit::default())),
-    Check::advised("name", common::has_name),
-    Check::required("legal play", legal_play),
-    Check::required("one move for each go", single_answer),
-    Check::required("movetime", move_time),
-    Check::required("clock", |probe| common::short_clock(probe, Duration::from_millis(500))),
-    Check::advised("node limit", |probe| {
+    Check::new(Basic, "handshake", |probe| probe.new_game(Limit::default())),
+    Check::new(Advised, "name", common::has_name),
+    Check::new(Required, "agreement with the rules", queries),
+    Check::new(Required, "exit on quit", common::quit),
+    Check::new(Required, "exit on closed input", common::closed_input),
+    Check::new(Basic, "legal play", legal_play),
+    Check::new(Required, "movetime", move_time),
+    Check::new(Required, "clock", |probe| common::short_clock(probe, Duration::from_millis(500))),
+    Check::new(Advised, "node limit", |probe| {
         limited(probe, Limits { nodes: Some(10), ..Limits::default() })
     }),
-    Check::advised("depth limit", |probe| {
+    Check::new(Advised, "depth limit", |probe| {
         limited(probe, Limits { depth: Some(1), ..Limits::default() })
     }),
-    Check::required("stop", stop),
-    Check::advised("isready during a search", ready_while_searching),
-    Check::advised("pondering", pondering),
-    Check::required("finished games", finished_games),
-    Check::required("agreement with the rules", queries),
-    Check::required("exit on quit", common::quit),
-    Check::required("exit on closed input", common::closed_input),
-    Check::advised("exit on closed input during a search", |probe| {
+    Check::new(Required, "stop", stop),
+    Check::new(Advised, "isready during a search", ready_while_searching),
+    Check::new(Advised, "pondering", pondering),
+    Check::new(Required, "finished games", finished_games),
+    Check::new(Advised, "exit on closed input during a search", |probe| {
         begin_search(probe, infinite())?;
         common::closed_input(probe)
     }),
@@ -66,6 +66,7 @@ fn best_move(line: &str) -> Option<String> {
 }
 
 fn legal_play(probe: &mut Probe) -> Result<(), Finding> {
+    single_answer(probe)?;
     common::play_on(probe, 30, fixed_time(20), probe.patience())?;
     (1..=4).try_for_each(|seed| common::random_positions(probe, seed, 8, fixed_time(20)))
 }

@@ -10,7 +10,7 @@ pub use file::load;
 pub use generate::{Args, run};
 use ludus::notation::Dialect;
 use ludus::referee::Referee;
-pub use random::{Varied, varied};
+pub use random::Varied;
 use serde::{Deserialize, Serialize};
 
 /// A position and moves from it, in the standard dialect. The default is the standard start.

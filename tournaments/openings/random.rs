@@ -31,12 +31,6 @@ pub struct Varied {
     variety: f64,
 }
 
-/// The first `count` openings of a seed, or all that the game has.
-pub fn varied(arbiter: &mut Arbiter, seed: u64, count: usize) -> Result<Vec<Opening>> {
-    let mut supply = Varied::new(seed);
-    std::iter::from_fn(|| supply.next(arbiter).transpose()).take(count).collect()
-}
-
 impl Varied {
     pub fn new(seed: u64) -> Varied {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);

@@ -102,17 +102,15 @@ pub struct Clock {
     moves_made: u32,
     /// What remains, under a time control.
     pub left: Option<Duration>,
-    pub used: Duration,
 }
 
 impl Clock {
     pub fn new(limit: Limit) -> Clock {
-        Clock { limit, moves_made: 0, left: limit.tc.map(|tc| tc.base), used: Duration::ZERO }
+        Clock { limit, moves_made: 0, left: limit.tc.map(|tc| tc.base) }
     }
 
     /// Accounts for a move that took `time`.
     pub fn charge(&mut self, time: Duration) {
-        self.used += time;
         self.moves_made += 1;
         if let (Some(left), Some(tc)) = (&mut self.left, self.limit.tc) {
             *left = left.saturating_sub(time) + tc.increment;

@@ -120,7 +120,7 @@ impl Player {
             Ok(Driver::Ugi(driver)) => {
                 ["Level", "Skill Level"].into_iter().find(|name| driver.has_option(name))
             }
-            Ok(Driver::Gtp(driver)) => Some("level").filter(|name| driver.knows(name)),
+            Ok(Driver::Gtp(driver)) => driver.has_levels().then_some("level"),
             _ => None,
         };
         self.set_option(name.ok_or_else(|| anyhow!("{} has no levels", self.name))?, level)
@@ -134,7 +134,7 @@ impl Player {
                 driver.confirm_options(process)
             }
             Session { process, driver: Driver::Gtp(driver) } => {
-                driver.require(process, name, &[&value]);
+                driver.set_option(process, name, value);
                 driver.settle(process)
             }
             _ => Err(Fault::Unsupported("take options in its protocol")),

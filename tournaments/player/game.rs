@@ -29,8 +29,6 @@ pub struct Progress<'a> {
     pub moves: &'a [String],
     pub mover: Side,
     pub clocks: [Option<Duration>; 2],
-    /// About the last move, unless that was the opening's.
-    pub note: Option<&'a MoveNote>,
 }
 
 /// A finished game. Text is in the standard dialect.
@@ -45,7 +43,6 @@ pub struct PlayedGame {
     pub reason: Reason,
     /// The reason in words, where there is more to say.
     pub detail: Option<String>,
-    pub time_used: [Duration; 2],
     /// What each side counts at the end, in games that count something.
     pub tally: Option<[f64; 2]>,
     /// From the engine that forfeited.
@@ -117,7 +114,6 @@ impl Game<'_, '_> {
                 moves: &line.moves,
                 mover: self.arbiter.mover(),
                 clocks: self.clocks.each_ref().map(|clock| clock.left),
-                note: self.notes.last(),
             });
             if let Some(ending) = self.judge() {
                 return Ok(ending);
@@ -222,9 +218,8 @@ impl Game<'_, '_> {
             }
         };
         let Opening { start, moves } = self.arbiter.line().clone();
-        let (notes, time_used) =
-            (std::mem::take(&mut self.notes), self.clocks.map(|clock| clock.used));
-        Ok(PlayedGame { start, moves, notes, outcome, reason, detail, time_used, tally, evidence })
+        let notes = std::mem::take(&mut self.notes);
+        Ok(PlayedGame { start, moves, notes, outcome, reason, detail, tally, evidence })
     }
 }
 

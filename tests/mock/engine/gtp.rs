@@ -1,6 +1,6 @@
 //! The mock's GTP.
 
-use ludus::protocol::gtp::{Request, Response, move_dialect, parse_colour};
+use ludus::protocol::gtp::{Request, Response, move_dialect, parse_colour, parse_move};
 
 use crate::{Fault, Mock, say};
 
@@ -39,7 +39,8 @@ fn obey(mock: &mut Mock, name: &str, arguments: &[&str]) -> anyhow::Result<Strin
         ("play", _) if mock.has(Fault::RefusesMoves) => anyhow::bail!("illegal move"),
         ("play", [colour, text]) => {
             take_turn(mock, colour);
-            if mock.game.play_text(text).is_err() && !mock.has(Fault::AcceptsAnything) {
+            let played = parse_move(&*mock.game, text).is_ok_and(|steps| mock.game.play(&steps));
+            if !played && !mock.has(Fault::AcceptsAnything) {
                 anyhow::bail!("illegal move");
             }
         }

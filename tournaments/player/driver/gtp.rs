@@ -9,7 +9,7 @@ use ludus::game::Side;
 use ludus::games::go::{self, Go};
 use ludus::notation::{Dialect, GameInfo};
 use ludus::protocol::MAX_LINE_BYTES;
-use ludus::protocol::gtp::{Request, ResponseReader, colour_name, move_dialect};
+use ludus::protocol::gtp::{self, Request, ResponseReader, colour_name, move_dialect};
 use ludus::referee::Referee;
 
 use super::{MoveNote, Thought, Turn, Unwatched, Watcher};
@@ -19,11 +19,15 @@ use crate::player::script::Script;
 use crate::player::{EngineConfig, Limit};
 
 const CLEANUP: &str = "kgs-genmove_cleanup";
+/// The command by which our own engines take any option.
+const OPTION: &str = "ludus-option";
 
 pub struct GtpDriver {
     game: &'static GameInfo,
     pub name: String,
     pub dialect: Dialect,
+    /// Whether cells are GTP's vertices, as they are unless a notation is configured.
+    uses_vertices: bool,
     /// The answer to `list_commands`.
     commands: String,
     patience: Duration,
@@ -48,6 +52,7 @@ impl GtpDriver {
             game: game.info(),
             name: String::new(),
             dialect: config.notation.map_or(move_dialect(game.info()), |notation| notation.0),
+            uses_vertices: config.notation.is_none() && gtp::is_one_click(game.info()),
             commands: String::new(),
             patience: config.startup_time(),
             pending: Vec::new(),
@@ -57,7 +62,7 @@ impl GtpDriver {
         driver.commands = driver.call(process, "list_commands", &[])?.unwrap_or_default();
         driver.set_rules(process, game);
         for (name, value) in &config.options {
-            driver.require(process, name, &[&value.0]);
+            driver.set_option(process, name, &value.0);
         }
         driver.settle(process)?;
         Ok(driver)
@@ -75,8 +80,31 @@ impl GtpDriver {
                     self.offer(process, "kgs-rules", &[&value.replace("new-", "new_")]);
                 }
                 _ if value == option.default => {}
+                _ if self.knows(OPTION) => self.set_option(process, option.name, value),
                 _ => log::warn!("GTP cannot set {}: set it in the engine's command", option.name),
             }
+        }
+    }
+
+    /// Queues an option as a command of its own, unless the engine is one of ours.
+    pub fn set_option(&mut self, process: &mut Process, name: &str, value: &str) {
+        if self.knows(OPTION) && !self.knows(name) {
+            self.require(process, OPTION, &[&name, &value]);
+        } else {
+            self.require(process, name, &[&value]);
+        }
+    }
+
+    pub fn has_levels(&self) -> bool {
+        self.knows("level") || self.knows(OPTION)
+    }
+
+    /// Writes a move that is in the engine's dialect as GTP does.
+    pub fn spell(&self, text: &str) -> String {
+        if self.uses_vertices {
+            text.to_ascii_uppercase().replace('I', "J")
+        } else {
+            text.to_owned()
         }
     }
 
@@ -90,7 +118,7 @@ impl GtpDriver {
     }
 
     /// Queues a request that must succeed.
-    pub fn require(&mut self, process: &mut Process, name: &str, arguments: &[&dyn Display]) {
+    fn require(&mut self, process: &mut Process, name: &str, arguments: &[&dyn Display]) {
         self.queue(process, Request::new(name, arguments), false);
     }
 
@@ -178,7 +206,7 @@ impl GtpDriver {
     /// Queues the moves that the engine has not seen.
     pub fn catch_up(&mut self, process: &mut Process, script: &Script) {
         for (side, text) in script.moves_from(self.known_moves) {
-            self.require(process, "play", &[&colour_name(self.game, side), &text]);
+            self.require(process, "play", &[&colour_name(self.game, side), &self.spell(text)]);
         }
         self.known_moves = script.len();
     }
@@ -196,7 +224,12 @@ impl GtpDriver {
         }
         let command = if turn.must_capture && self.knows(CLEANUP) { CLEANUP } else { "genmove" };
         self.require(process, command, &[&colour]);
-        let text = self.exchange(process, "move", turn.allowed, watcher)?.unwrap_or_default();
+        let mut text = self.exchange(process, "move", turn.allowed, watcher)?.unwrap_or_default();
+        if let Some(referee) = turn.referee.filter(|_| self.uses_vertices)
+            && let Ok(steps) = gtp::parse_move(referee, &text)
+        {
+            text = referee.move_text(&steps, self.dialect);
+        }
         self.known_moves += 1;
         let note = MoveNote { time: process.elapsed(), ..MoveNote::default() };
         Ok(Thought { text, guess: None, note })
