@@ -1,0 +1,87 @@
+// Sabaki's own GTP library drives ludus-go.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import gtp from "@sabaki/gtp";
+
+import { ours } from "./programs.js";
+
+const VERTEX = /^[A-HJ][1-9]$/;
+
+async function attach(context, history = []) {
+  const engine = gtp.ControllerStateTracker.fromController(ours("ludus-go"), ["-o", "Nodes=200"]);
+  context.after(() => engine.controller.kill());
+  await engine.sync({ komi: 6.5, boardsize: [9, 9], history });
+  return engine;
+}
+
+async function ask(engine, line, subscriber) {
+  const response = await engine.queueCommand(gtp.Command.fromString(line), subscriber);
+  assert.ok(!response.error, `${line}: ${response.content}`);
+  return response.content;
+}
+
+function plays(...vertices) {
+  return vertices.map((vertex, ply) => ({ name: "play", args: ["BW"[ply % 2], vertex] }));
+}
+
+async function stones(engine, colour) {
+  return (await ask(engine, `list_stones ${colour}`)).split(/\s+/).sort();
+}
+
+test("two engines, kept in step, play a whole game and agree on its winner", async (context) => {
+  const engines = [await attach(context), await attach(context)];
+  assert.equal(await ask(engines[0], "name"), "ludus-go");
+  await Promise.all(engines.map((engine) => ask(engine, "ludus-option Resign false")));
+  const moves = [];
+  while (moves.slice(-2).join() !== "pass,pass") {
+    assert.ok(moves.length < 500, "the game must end");
+    const side = moves.length % 2;
+    moves.push((await ask(engines[side], `genmove ${"BW"[side]}`)).toLowerCase());
+    await engines[1 - side].sync({ history: plays(...moves) });
+  }
+  assert.ok(moves.length > 20);
+  assert.deepEqual(await stones(engines[0], "B"), await stones(engines[1], "B"));
+  const scores = await Promise.all(engines.map((engine) => ask(engine, "final_score")));
+  assert.match(scores[0], /^[BW]\+\d+\.5$/);
+  assert.equal(scores[0][0], scores[1][0]);
+});
+
+test("the komi that comes before the board size is kept", async (context) => {
+  const engine = await attach(context, plays("pass", "pass"));
+  assert.equal(await ask(engine, "final_score"), "W+6.5");
+});
+
+test("stepping into a variation, and a handicap, set the right stones", async (context) => {
+  const engine = await attach(context, plays("E5", "C3", "G7", "C7"));
+  await engine.sync({ history: plays("E5", "C3", "G7", "G3") });
+  assert.deepEqual(await stones(engine, "W"), ["C3", "G3"]);
+  await engine.sync({ history: [{ name: "set_free_handicap", args: ["C3", "G7"] }] });
+  assert.deepEqual(await stones(engine, "B"), ["C3", "G7"]);
+  await assert.rejects(engine.sync({ history: plays("E5", "E5") }), /cannot be replayed/);
+});
+
+for (const command of ["lz-analyze", "kata-analyze"]) {
+  test(`${command} streams until the next command`, async (context) => {
+    const engine = await attach(context, plays("E5"));
+    assert.ok(await engine.knowsCommand(command));
+    let analysis;
+    const report = await new Promise((resolve) => {
+      analysis = ask(engine, `${command} W 5`, ({ line }) => {
+        if (line.startsWith("info ")) resolve(line);
+      });
+    });
+    assert.match(report, /^info move \w+ .*visits \d+ .*winrate [\d.]+ .*pv \w+/);
+    assert.equal((await engine.controller.sendCommand({ name: "protocol_version" })).content, "2");
+    await analysis;
+  });
+}
+
+test("the move of lz-genmove_analyze reaches Sabaki's own record", async (context) => {
+  const engine = await attach(context);
+  await ask(engine, "lz-genmove_analyze B 5");
+  const [colour, vertex] = engine.state.history[0].args;
+  assert.match(vertex, VERTEX);
+  assert.deepEqual(await stones(engine, colour), [vertex]);
+});
