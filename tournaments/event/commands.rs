@@ -88,7 +88,7 @@ pub fn run_match(args: &MatchArgs) -> Result<ExitCode> {
     })
 }
 
-/// The folder of this very match if it was left unfinished, and otherwise a new one.
+/// The folder of this very match, with these builds, if it was left unfinished. Otherwise a new one.
 fn numbered_folder(name: &str, definition: &Definition) -> Result<Folder> {
     fs::create_dir_all(EVENTS_FOLDER)
         .with_context(|| format!("cannot create {EVENTS_FOLDER} here; name a folder with --out"))?;
@@ -123,8 +123,8 @@ pub fn run_tournament(args: &TournamentArgs) -> Result<ExitCode> {
 
 pub fn run_merge(MergeArgs { folders, out }: &MergeArgs) -> Result<ExitCode> {
     let parts = EventReader::open(folders)?;
-    let mut all = folders.clone();
-    all.extend(out.join(DEFINITION_FILE).exists().then(|| out.clone()));
+    let mut all = Vec::from_iter(out.join(DEFINITION_FILE).exists().then(|| out.clone()));
+    all.extend_from_slice(folders);
     let mut folder = Folder::open(out, common_definition(&all)?)?;
     let before = folder.ledger.played();
     for part in folders {

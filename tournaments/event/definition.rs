@@ -81,6 +81,14 @@ pub struct Entrant {
     pub team: Option<String>,
     #[serde(rename = "engine")]
     pub config: EngineConfig,
+    /// When its program or script was last changed, in Unix time.
+    pub built_at_ms: Option<u64>,
+}
+
+impl Entrant {
+    pub fn new(config: EngineConfig, team: Option<String>) -> Entrant {
+        Entrant { name: String::new(), team, config, built_at_ms: None }
+    }
 }
 
 impl Default for Playoff {
@@ -168,12 +176,21 @@ impl Definition {
         }
     }
 
-    /// The first setting that `other` changes, apart from the event's name and length.
+    /// The first setting that `other` changes, among those that decide the games.
     pub fn difference(&self, other: &Definition) -> Option<String> {
-        let Definition { games, rounds, .. } = *self;
-        let other = Definition { name: self.name.clone(), games, rounds, ..other.clone() };
-        let [before, after] = [self, &other].map(|definition| serde_json::json!(definition));
+        let [before, after] = [self, other].map(|definition| {
+            let mut bare =
+                Definition { name: String::new(), games: 0, rounds: 0, ..definition.clone() };
+            for entrant in bare.contests.iter_mut().flat_map(|contest| &mut contest.engines) {
+                (entrant.built_at_ms, entrant.config.startup) = (None, None);
+            }
+            serde_json::json!(bare)
+        });
         first_difference("", &before, &after)
+    }
+
+    pub fn entrants(&self) -> impl Iterator<Item = &Entrant> {
+        self.contests.iter().flat_map(|contest| &contest.engines)
     }
 
     /// Takes on the length of `other` where that is greater.

@@ -1,13 +1,14 @@
 //! From what a user asked for to an event that can start: names, openings and working engines.
 
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
 
 use super::definition::{Contest, Definition, MAX_NAME_LENGTH, based_at};
-use super::game::digest;
+use super::game::{digest, milliseconds};
 use crate::openings::{self, Opening};
-use crate::player::{Arbiter, Cancel, Player};
+use crate::player::{Arbiter, Cancel, EngineConfig, Player};
 
 /// A definition that still lacks the engines' names and the openings' digests.
 pub struct Draft {
@@ -39,6 +40,9 @@ impl Draft {
             });
             books.push(book.unwrap_or_default());
             name_engines(contest, &base, cancel)?;
+            for entrant in &mut contest.engines {
+                entrant.built_at_ms = build_time(&based_at(&entrant.config, &base));
+            }
         }
         Ok(Event { definition, openings: books, base })
     }
@@ -53,6 +57,15 @@ pub fn start_engine(
     let config = based_at(&contest.engines[engine].config, base);
     Player::start(&config, &contest.rules(base), cancel)
         .with_context(|| format!("engine {} of {}", engine + 1, contest.game))
+}
+
+/// The later change of the program and of its first argument, which an interpreter's script is.
+fn build_time(config: &EngineConfig) -> Option<u64> {
+    let folder = config.folder.as_ref()?;
+    let script = config.command.arguments().first().map(|word| folder.join(word));
+    let files = config.command.locate(folder).into_iter().chain(script.filter(|it| it.is_file()));
+    let changes = files.filter_map(|file| file.metadata().ok()?.modified().ok());
+    changes.max()?.duration_since(UNIX_EPOCH).ok().map(milliseconds)
 }
 
 fn name_engines(contest: &mut Contest, base: &Path, cancel: &Cancel) -> Result<()> {

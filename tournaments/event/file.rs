@@ -224,7 +224,7 @@ fn enter(mut section: Section<'_>, contests: &mut [Contest], base: &Path) -> Res
         section.require(config.name.is_none() || !is_taken, "name", cause)?;
         let cause = format!("{game} is over the limit of {MAX_ENGINES} engines");
         section.require(contest.engines.len() < MAX_ENGINES, "", cause)?;
-        contest.engines.push(Entrant { name: String::new(), team: team.clone(), config });
+        contest.engines.push(Entrant::new(config, team.clone()));
     }
     Ok(())
 }

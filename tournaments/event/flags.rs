@@ -87,7 +87,7 @@ impl MatchArgs {
 
     /// A match without a limit is a quick look, which need not have the machine to itself.
     pub(super) fn default_concurrency(&self, draft: &Draft) -> usize {
-        let mut engines = draft.definition.contests.iter().flat_map(|contest| &contest.engines);
+        let mut engines = draft.definition.entrants();
         let is_quick =
             engines.all(|entrant| entrant.config.limit_or(self.stated_limit()).is_empty());
         if is_quick { 2 } else { 1 }
@@ -112,7 +112,7 @@ impl MatchArgs {
             for (key, value) in self.both.iter().chain(own_settings) {
                 apply(&mut config, key, value).with_context(|| format!("{key}={value}"))?;
             }
-            contest.engines.push(Entrant { name: String::new(), team: None, config });
+            contest.engines.push(Entrant::new(config, None));
         }
         let sprt = self.sprt.test()?;
         let definition = Definition {

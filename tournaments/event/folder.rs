@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::definition::{Definition, Format, MAX_CONTESTS, MAX_ENGINES};
 use super::game::{LiveGame, StoredGame, unix_time_ms};
 use super::ledger::Ledger;
+use super::progress::say;
 use super::reader::EventReader;
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -57,6 +58,14 @@ impl Folder {
                 .with_context(|| format!("cannot resume {}", path.display()))?;
             mend(&mut journal, reader.sound_length())
                 .context("cannot mend the last game's line")?;
+            for (before, now) in reader.ledger.definition.entrants().zip(definition.entrants()) {
+                if before.built_at_ms != now.built_at_ms {
+                    say(&format!(
+                        "warning: the file of {} has changed since it last played",
+                        now.name
+                    ));
+                }
+            }
             reader.ledger.definition = definition;
             reader.ledger
         };

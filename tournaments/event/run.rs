@@ -76,6 +76,9 @@ pub fn run(event: &Event, mut folder: Folder, manner: &Manner<'_>, cancel: &Canc
     say(&format!("Games go to {}{resumed}", folder.path.display()));
     if let Some(sprt) = event.definition.sprt {
         say(&sprt.to_string());
+        if manner.shard.count > 1 {
+            say("warning: a shard sees too few of the pairs to stop at the SPRT's verdict");
+        }
     }
     let mut progress = ProgressLine::default();
     let played = (0..event.definition.contests.len()).try_for_each(|contest| {

@@ -27,4 +27,4 @@ pub use game::{GameSetup, PlayedGame, Progress, play_game};
 pub use process::Cancel;
 pub use spec::{Protocol, Spec};
 pub use transcript::Evidence;
-pub use unix::run_keeper_if_asked;
+pub use unix::{ask_to_stop, run_keeper_if_asked, stop_with_this_thread};

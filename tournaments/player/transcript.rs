@@ -58,7 +58,7 @@ impl Transcript {
 }
 
 /// What an author needs to see after an engine has failed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Evidence {
     /// Each line is the milliseconds since the start, `>` (sent) or `<` (received), and the text.
     pub transcript: String,

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{self, Command, ExitCode, ExitStatus};
+use std::process::{self, Child, Command, ExitCode, ExitStatus};
 use std::time::Duration;
 use std::{env, thread};
 
@@ -55,14 +55,10 @@ fn keep(program: &Path) -> io::Result<u8> {
         serde_json::from_str(&env::var(ARGUMENTS_VARIABLE).map_err(io::Error::other)?)?;
     let mut command = Command::new(program);
     command.args(arguments).env_remove(PROGRAM_VARIABLE).env_remove(ARGUMENTS_VARIABLE);
+    // Orphans then come to the keeper, even those that have left the engine's group.
     #[cfg(target_os = "linux")]
-    {
-        use nix::sys::prctl;
-        // Orphans then come to the keeper, even those that have left the engine's group.
-        prctl::set_child_subreaper(true)?;
-        // SAFETY: the closure makes one system call, and neither allocates nor locks.
-        unsafe { command.pre_exec(|| Ok(prctl::set_pdeathsig(Signal::SIGKILL)?)) };
-    }
+    nix::sys::prctl::set_child_subreaper(true)?;
+    signal_when_orphaned(&mut command, Signal::SIGKILL);
     let engine = Pid::from_raw(command.process_group(0).spawn()?.id() as i32);
     let null = File::options().read(true).write(true).open("/dev/null")?;
     dup2_stdin(&null)?;
@@ -86,6 +82,25 @@ fn keep(program: &Path) -> io::Result<u8> {
     killpg(engine, Signal::SIGKILL).ok();
     kill_orphans();
     Ok(code as u8)
+}
+
+fn signal_when_orphaned(command: &mut Command, signal: Signal) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the closure makes one system call, and neither allocates nor locks.
+    unsafe {
+        command.pre_exec(move || Ok(nix::sys::prctl::set_pdeathsig(signal)?));
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = (command, signal);
+}
+
+/// Has the process asked to stop when the thread that starts it ends, even by `kill -9`.
+pub fn stop_with_this_thread(command: &mut Command) {
+    signal_when_orphaned(command, Signal::SIGTERM);
+}
+
+pub fn ask_to_stop(child: &Child) {
+    kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM).ok();
 }
 
 /// Kills this process's children, and theirs as it inherits them, until there are none.

@@ -10,13 +10,7 @@ use anyhow::{Context, Result};
 use super::{Batch, ClusterArgs, Message};
 use crate::event::reader::read_line;
 use crate::event::tables::locked;
-
-fn ask_to_stop(child: &Child) {
-    let _ = nix::sys::signal::kill(
-        nix::unistd::Pid::from_raw(child.id() as i32),
-        nix::sys::signal::SIGTERM,
-    );
-}
+use crate::player::{ask_to_stop, stop_with_this_thread};
 
 impl ClusterArgs {
     /// The command that starts a worker for each line of its input.
@@ -35,7 +29,9 @@ impl ClusterArgs {
         } else {
             command = Command::new("parallel");
             command.args(["--pipe", "-N1", "--line-buffer", "--jobs", &self.jobs().to_string()]);
-            command.args(["--sshlogin", &self.ssh.join(",")]);
+            // A count in front of a login saves parallel from asking the host for its cores.
+            let counted = self.ssh.iter().map(|login| format!("{}/{login}", self.jobs()));
+            command.args(["--sshlogin", &counted.collect::<Vec<_>>().join(",")]);
             // A host that is down fails at once, and so would be given most of the batches.
             command.args(is_retry.then_some("--filter-hosts"));
             command.args([&shlex::try_quote(&ludus)?, "worker"]);
@@ -61,6 +57,7 @@ impl Running {
             writeln!(input, "{}", serde_json::to_string(batch)?)?;
         }
         input.rewind()?;
+        stop_with_this_thread(&mut command);
         let spawned = command.stdin(input).stdout(Stdio::piped()).spawn();
         let program = command.get_program().display();
         let mut child = spawned.with_context(|| format!("cannot run {program}"))?;

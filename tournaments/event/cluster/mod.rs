@@ -64,7 +64,7 @@ struct Batch {
 /// One line of a worker's output.
 #[derive(Serialize, Deserialize)]
 enum Message {
-    Game(Box<StoredGame>, #[serde(skip)] Option<Evidence>),
+    Game(Box<StoredGame>, Option<Evidence>),
     Live(Vec<LiveGame>),
     /// Something that another try would not mend, such as an engine that cannot start.
     Failure(String),
