@@ -65,7 +65,7 @@ fn random_records() -> Vec<GameRecord> {
         };
         if round == 2 {
             record.tags.outcome = Some(Outcome::Win(Side::P2));
-            record.tags.reason = "resignation".to_owned();
+            record.tags.reason = "resignation".into();
         }
         record.comments.insert(record.referee.move_count(), format!("{AWKWARD}\n[Event \"x\"]"));
         record.comments.insert(0, AWKWARD.to_owned());

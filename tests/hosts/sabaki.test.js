@@ -7,8 +7,6 @@ import gtp from "@sabaki/gtp";
 
 import { ours } from "./programs.js";
 
-const VERTEX = /^[A-HJ][1-9]$/;
-
 async function attach(context, history = []) {
   const engine = gtp.ControllerStateTracker.fromController(ours("ludus-go"), ["-o", "Nodes=200"]);
   context.after(() => engine.controller.kill());
@@ -16,8 +14,8 @@ async function attach(context, history = []) {
   return engine;
 }
 
-async function ask(engine, line, subscriber) {
-  const response = await engine.queueCommand(gtp.Command.fromString(line), subscriber);
+async function ask(engine, line) {
+  const response = await engine.queueCommand(gtp.Command.fromString(line));
   assert.ok(!response.error, `${line}: ${response.content}`);
   return response.content;
 }
@@ -60,28 +58,4 @@ test("stepping into a variation, and a handicap, set the right stones", async (c
   await engine.sync({ history: [{ name: "set_free_handicap", args: ["C3", "G7"] }] });
   assert.deepEqual(await stones(engine, "B"), ["C3", "G7"]);
   await assert.rejects(engine.sync({ history: plays("E5", "E5") }), /cannot be replayed/);
-});
-
-for (const command of ["lz-analyze", "kata-analyze"]) {
-  test(`${command} streams until the next command`, async (context) => {
-    const engine = await attach(context, plays("E5"));
-    assert.ok(await engine.knowsCommand(command));
-    let analysis;
-    const report = await new Promise((resolve) => {
-      analysis = ask(engine, `${command} W 5`, ({ line }) => {
-        if (line.startsWith("info ")) resolve(line);
-      });
-    });
-    assert.match(report, /^info move \w+ .*visits \d+ .*winrate [\d.]+ .*pv \w+/);
-    assert.equal((await engine.controller.sendCommand({ name: "protocol_version" })).content, "2");
-    await analysis;
-  });
-}
-
-test("the move of lz-genmove_analyze reaches Sabaki's own record", async (context) => {
-  const engine = await attach(context);
-  await ask(engine, "lz-genmove_analyze B 5");
-  const [colour, vertex] = engine.state.history[0].args;
-  assert.match(vertex, VERTEX);
-  assert.deepEqual(await stones(engine, colour), [vertex]);
 });

@@ -109,8 +109,13 @@ pub fn choose(engine: &mut Engine, control: &Control, duty: Duty) -> Option<Move
     // This comes first so that the search's clock covers it.
     let judgement = (is_late || answers_pass || duty == Duty::CleanUp)
         .then(|| Judgement::of(engine, QUICK_SAMPLES));
-    let choice =
-        with_search_komi(engine, side, |engine| engine.search_while(control, |_, _| {}, |_, _| {}));
+    let is_open = answers_pass
+        && go.rules != RuleSet::TrompTaylor
+        && judgement.as_ref().is_some_and(|judgement| !judgement.is_settled());
+    let search = |engine: &mut Engine| {
+        with_search_komi(engine, side, |engine| engine.search_while(control, |_, _| {}, |_, _| {}))
+    };
+    let choice = if is_open { without_passes(engine, search) } else { search(engine) };
     let Some(judgement) = judgement else { return Some(choice.best) };
     let mut step = choice.best[0];
     let is_hopeless = choice.score < score_of_chance(HOPELESS_CHANCE)
@@ -141,6 +146,28 @@ fn attack(record: &Record<Go>, dead: Points) -> Option<Step> {
     rated.max_by_key(|&(_, taken, liberties)| (taken, liberties)).map(|(step, ..)| step)
 }
 
+/// Runs `search` as if nobody had passed. A lead with every stone alive is no reason to end a game
+/// whose dead stones are still to be agreed.
+fn without_passes<T>(engine: &mut Engine, search: impl FnOnce(&mut Engine) -> T) -> T {
+    let mut reopened = go_record(engine).clone();
+    reopened.reopen();
+    with_record(engine, reopened, search)
+}
+
+fn with_record<T>(
+    engine: &mut Engine,
+    record: Record<Go>,
+    search: impl FnOnce(&mut Engine) -> T,
+) -> T {
+    let swap = |engine: &mut Engine, record| {
+        std::mem::replace(engine.referee.record_mut().expect("only Go is judged"), record)
+    };
+    let actual = swap(engine, record);
+    let result = search(engine);
+    swap(engine, actual);
+    result
+}
+
 /// Runs `search` with a komi at which a win by area is a win for `side` by the rules in force.
 ///
 /// Territory is area less the stones played. The last neutral point may go to either player, so
@@ -151,7 +178,7 @@ pub fn with_search_komi<T>(
     search: impl FnOnce(&mut Engine) -> T,
 ) -> T {
     let Some(record) =
-        engine.referee.record_mut::<Go>().filter(|record| record.game().rules == RuleSet::Japanese)
+        engine.referee.record::<Go>().filter(|record| record.game().rules == RuleSet::Japanese)
     else {
         return search(engine);
     };
@@ -161,8 +188,5 @@ pub fn with_search_komi<T>(
         [go.mover(board) == Side::P2, side == Side::P1].map(f64::from);
     go.komi += played(Side::P1) - played(Side::P2) - white_is_next + plays_black;
     let shifted = record.clone().with_rules(go);
-    let actual = std::mem::replace(record, shifted);
-    let result = search(engine);
-    *engine.referee.record_mut().expect("a search keeps the game") = actual;
-    result
+    with_record(engine, shifted, search)
 }

@@ -1,4 +1,6 @@
-//! Other programs' records, read in place from `../shared/public`. `.ci/public` runs these.
+//! Other programs' files, read in place from `../shared/public`. `.ci/public` runs these.
+
+mod gtp_script;
 
 use std::fs;
 use std::path::Path;
@@ -38,5 +40,21 @@ fn ogn_files_are_written_again_as_auale_wrote_them() {
         // Aualé counts the seeds raked in at the end as a capture by the last move.
         let original = fs::read_to_string(path).unwrap().replace("d+5 24-24", "d 24-24");
         assert_eq!(record.text().trim_end(), original.trim_end());
+    }
+}
+
+#[test]
+#[ignore = "reads ../shared/public"]
+fn fuegos_repetition_and_clean_up_cases_pass() {
+    let folder = Path::new(PUBLIC).join("go/fuego");
+    for name in ["repetition.tst", "kgs-genmove_cleanup.tst"] {
+        let script = fs::read_to_string(folder.join(name))
+            .unwrap()
+            .replace("go_param_rules ko_rule simple", "kgs-rules japanese")
+            .replace("go_param_rules ko_rule superko", "kgs-rules aga")
+            .replace("go_param_rules ko_rule pos_superko", "kgs-rules chinese")
+            .replace("[!PASS]", "[[A-T]\\d+]");
+        let engine = env!("CARGO_BIN_EXE_ludus-go");
+        assert_eq!(gtp_script::failures(engine, &["Nodes=500"], &folder, &script), [""; 0]);
     }
 }

@@ -1,0 +1,86 @@
+//! The engines under GTP. The transcripts are in `tests/cases/gtp`.
+
+mod gtp_script;
+
+use std::fs;
+use std::path::Path;
+
+const GO: &str = env!("CARGO_BIN_EXE_ludus-go");
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/gtp");
+
+fn check(engine: &str, name: &str) {
+    let script = fs::read_to_string(Path::new(CASES).join(name)).unwrap();
+    let failures = gtp_script::failures(engine, &["Nodes=1500"], Path::new(CASES), &script);
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+fn go_output(options: &[&str], input: &[u8]) -> String {
+    gtp_script::output(GO, options, Path::new(CASES), input)
+}
+
+#[test]
+fn go_has_the_commands_and_error_texts_of_the_specification() {
+    check(GO, "go.tst");
+}
+
+#[test]
+fn go_finds_dead_stones_and_knows_when_to_pass_and_resign() {
+    check(GO, "go-endings.tst");
+}
+
+#[test]
+fn amazons_speaks_as_quarry_does() {
+    check(env!("CARGO_BIN_EXE_ludus-amazons"), "amazons.tst");
+}
+
+#[test]
+fn one_click_games_state_their_rules() {
+    check(env!("CARGO_BIN_EXE_ludus-connect4"), "connect4.tst");
+    check(env!("CARGO_BIN_EXE_ludus-ultimate"), "ultimate.tst");
+}
+
+#[test]
+fn ids_comments_and_control_characters_follow_the_specification() {
+    let input = b"# a comment\r\n\r\n7\tprotocol_\x01version # caf\xe9\r\n \n8 nonsense\n9 play b \xff\nquit\nname\n";
+    let output = go_output(&[], input);
+    assert!(output.starts_with("=7 2\n\n?8 unknown command\n\n?9 line is not UTF-8"), "{output}");
+    assert!(output.ends_with("\n\n= \n\n"), "{output}");
+    assert_eq!(go_output(&[], b"kata-list-params\n"), "? unknown command\n\n");
+}
+
+#[test]
+fn whole_games_end_on_every_clock_and_while_pondering() {
+    let clocks = ["time_settings 1 0 0", "time_settings 0 1 20", "kgs-time_settings byoyomi 0 1 3"];
+    for (clock, rules) in clocks.into_iter().zip(["chinese", "tromp-taylor", "japanese"]) {
+        let input = format!(
+            "boardsize 5\nkgs-rules {rules}\n{clock}\n{}",
+            "genmove b\ngenmove w\n".repeat(50)
+        );
+        let output = go_output(&["Nodes=300", "Ponder=true", "Resign=false"], input.as_bytes());
+        assert!(!output.contains('?') && output.contains("= pass\n\n= pass\n\n"), "{output}");
+    }
+}
+
+#[test]
+fn every_command_answers_any_arguments() {
+    let listed = go_output(&[], b"list_commands\n");
+    let words = [
+        "",
+        "b",
+        "w A1",
+        "2",
+        "-1",
+        "0 0 0",
+        "99999999999999999999",
+        "nan",
+        "b 1e300 1",
+        "é é",
+        "dead",
+        "b pass",
+    ];
+    let names = listed[2..].split_whitespace().filter(|&name| name != "quit");
+    let lines: Vec<_> =
+        names.flat_map(|name| words.map(|words| format!("{name} {words}\n"))).collect();
+    let output = go_output(&["Nodes=20", "Size=3"], lines.concat().as_bytes());
+    assert_eq!(output.split_terminator("\n\n").count(), lines.len(), "{output}");
+}
