@@ -99,6 +99,7 @@ export function ask(title, content, verb, submit) {
   ];
   const actions = html("div", { class: "actions" }, buttons);
   const form = html("form", { submit: attempt }, html("h2", {}, title), content, problem, actions);
+  /** @type {HTMLDialogElement} */
   const dialog = html("dialog", { close: () => dialog.remove() }, form);
   document.body.append(dialog);
   dialog.showModal();

@@ -177,6 +177,7 @@ class AnalysisPage {
 
   #askOpen() {
     const text = html("textarea", { rows: 7, spellcheck: "false" });
+    /** @type {HTMLInputElement} */
     const file = html("input", { type: "file", change: () => file.form?.requestSubmit() });
     const fields = [
       field("Paste a position, a list of moves or a record", text),

@@ -20,7 +20,7 @@ export function picture(game, frame) {
 
 export class BoardView {
   flipped = false;
-  /** @type {(move: string) => unknown} */
+  /** @type {(move: string) => void} */
   onMove = () => {};
   /** @type {((spot: string) => unknown) | null} Takes clicks on pieces while there is no move. */
   onPiece = null;

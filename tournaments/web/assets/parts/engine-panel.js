@@ -14,7 +14,7 @@ export class EnginePanel {
   onScore = () => {};
   /** @type {(suggestions: Suggestion[]) => void} */
   onSuggest = () => {};
-  /** @type {(move: string) => unknown} */
+  /** @type {(move: string) => void} */
   onMove = () => {};
   #speed = html("small", { class: "speed" });
   #variations = html("div", { class: "variations" });
