@@ -8,10 +8,13 @@ pub const fn mix(mut word: u64) -> u64 {
     word ^ word >> 31
 }
 
-/// A key for a position that fits in two words.
+/// A key for a position that fits in two words, from two wide multiplications.
 #[inline(always)]
 pub const fn mix_pair(first: u64, second: u64) -> u64 {
-    mix(mix(first ^ GOLDEN_RATIO) ^ second)
+    const SALTS: [u64; 4] = [mix(1), mix(2), mix(3), mix(4)];
+    let wide = (first ^ SALTS[0]) as u128 * (second ^ SALTS[1]) as u128;
+    let wide = (wide as u64 ^ SALTS[2]) as u128 * ((wide >> 64) as u64 ^ SALTS[3]) as u128;
+    wide as u64 ^ (wide >> 64) as u64
 }
 
 /// Random words for incremental keys. Each `stream` gives different ones.
@@ -19,7 +22,7 @@ pub const fn zobrist<const N: usize>(stream: u64) -> [u64; N] {
     let mut keys = [0; N];
     let mut index = 0;
     while index < N {
-        keys[index] = mix_pair(stream, index as u64);
+        keys[index] = mix((stream << 32 | index as u64).wrapping_mul(GOLDEN_RATIO));
         index += 1;
     }
     keys

@@ -22,6 +22,7 @@ impl Strategy for WariStrategy {
     const SELECTIVITY: Selectivity = Selectivity {
         reduction_percent: 50,
         futility_depth: 4,
+        table_depth: 3,
         futility_margin: 80,
         ..Selectivity::SAFE
     };

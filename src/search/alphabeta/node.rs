@@ -55,12 +55,19 @@ impl Node {
 #[inline(always)]
 pub fn reduction<S: Strategy>(node: &Node, tried: usize) -> i32 {
     /// 32 times the natural logarithm, to within the straight line between powers of two.
-    const fn logarithm(number: u32) -> i32 {
-        let whole = number.ilog2();
-        ((whole * 32 + ((number << 5) >> whole) - 32) * 709 / 1024) as i32
-    }
+    static LOGARITHMS: [u8; 128] = {
+        let mut logarithms = [0; 128];
+        let mut number: usize = 1;
+        while number < logarithms.len() {
+            let whole = number.ilog2() as usize;
+            logarithms[number] = ((whole * 32 + ((number << 5) >> whole) - 32) * 709 / 1024) as u8;
+            number += 1;
+        }
+        logarithms
+    };
+    let logarithm = |number: usize| i32::from(LOGARITHMS[number.min(LOGARITHMS.len() - 1)]);
     let depth = node.place.depth;
-    let product = logarithm(depth as u32) * logarithm(tried as u32 + 1);
+    let product = logarithm(depth as usize) * logarithm(tried + 1);
     let plies = product * S::SELECTIVITY.reduction_percent / (100 * 32 * 32);
     (plies - i32::from(node.is_principal)).clamp(0, depth - 1)
 }
@@ -92,7 +99,7 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
             return self.quiesce(position, place, alpha, beta);
         }
         let key = self.game.key(position);
-        self.table.prefetch(key);
+        let uses_table = place.depth >= S::SELECTIVITY.table_depth;
         self.count_node();
         let (least, most) = self.bounds(position, place.ply);
         if least == most || least >= beta {
@@ -109,7 +116,7 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         }
 
         let mut stored_step = Step::NONE;
-        if let Some(entry) = self.table.probe(key) {
+        if uses_table && let Some(entry) = self.table.probe(key) {
             let score = seen_from_earlier(entry.score, place.ply);
             if S::SELECTIVITY.transpositions
                 && !node.is_principal
@@ -134,7 +141,7 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         // A win by repeating a position from above this node holds for this path alone.
         let is_general = !is_decisive(best) || self.oldest_repeat >= self.scratch.path.len();
         self.oldest_repeat = self.oldest_repeat.min(outer_repeat);
-        if !self.is_aborted {
+        if uses_table && !self.is_aborted {
             let entry = Entry {
                 step: best_step,
                 score: seen_from_earlier(best, -place.ply),
@@ -191,6 +198,9 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
             };
             let next = self.game.play(position, rated.step());
             let mut below = self.below(node.place, &next);
+            if tried == 0 && below.depth >= S::SELECTIVITY.table_depth {
+                self.table.prefetch(self.game.key(&next));
+            }
             below.depth += i32::from(S::is_extended(&self.game, position, &next));
             let is_late = S::SELECTIVITY.reduction_percent > 0
                 && node.may_skimp(best)
@@ -263,13 +273,16 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
             S::SELECTIVITY.order_by_evaluation && (depth > 1 || !self.game.is_mid_move(position));
         if *stage == Stage::Stored && steps.waiting().is_empty() {
             *stage = Stage::Listed;
-            let (game, experience) = (&self.game, &self.scratch.experience);
+            let (game, table, experience) = (&self.game, self.table, &self.scratch.experience);
             let (side, killers) = (game.mover(position), experience.killers(height));
             S::candidates(
                 game,
                 position,
                 #[inline(always)]
                 |step| {
+                    if !evaluates && depth > S::SELECTIVITY.table_depth {
+                        table.prefetch(game.key(&game.play(position, step)));
+                    }
                     if step == stored {
                     } else if evaluates {
                         steps.push(step, if step == killers[0] { FIRST } else { 0 });

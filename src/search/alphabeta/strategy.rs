@@ -18,6 +18,9 @@ pub const WEIGHT_UNIT: i32 = 64;
 pub struct Selectivity {
     /// A stored score may end the search of a position that is met again.
     pub transpositions: bool,
+    /// Nodes nearer than this to the horizon skip the table, where searching is cheaper than
+    /// waiting for memory.
+    pub table_depth: i32,
     /// A position that comes twice within the search is scored as if repeated to the end.
     pub short_cycles: bool,
     /// Steps are ordered by evaluating where they lead: costly, but it makes
@@ -35,6 +38,7 @@ impl Selectivity {
     /// No shortcut at all.
     pub const NONE: Selectivity = Selectivity {
         transpositions: false,
+        table_depth: 1,
         short_cycles: false,
         order_by_evaluation: false,
         reduction_percent: 0,
@@ -149,7 +153,6 @@ pub trait Strategy: 'static {
         _game: &Self::Game,
         _position: &PositionOf<Self>,
         _beyond: i32,
-
         _visit: impl FnMut(Step),
     ) {
     }
