@@ -33,7 +33,9 @@ impl ClusterArgs {
             let counted = self.ssh.iter().map(|login| format!("{}/{login}", self.jobs()));
             command.args(["--sshlogin", &counted.collect::<Vec<_>>().join(",")]);
             // A host that is down fails at once, and so would be given most of the batches.
-            command.args(is_retry.then_some("--filter-hosts"));
+            if is_retry {
+                command.args(["--retries", &self.ssh.len().to_string()]);
+            }
             command.args([&shlex::try_quote(&ludus)?, "worker"]);
         }
         Ok(command)
