@@ -6,7 +6,8 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 /// An unsigned word that is wide enough for some board.
 pub trait Bits:
     Copy
-    + Eq
+    + Default
+    + Ord
     + Debug
     + Send
     + Sync
@@ -37,6 +38,16 @@ pub trait Bits:
     #[inline(always)]
     fn has(self, index: u32) -> bool {
         self & Self::bit(index) != Self::EMPTY
+    }
+
+    /// Whether the set holds more than one cell.
+    fn has_several(self) -> bool;
+
+    /// The set as one word: itself if it fits, and otherwise a hash.
+    #[inline(always)]
+    fn folded(self) -> u64 {
+        let wide: u128 = self.into();
+        wide as u64 ^ crate::hashing::mix((wide >> 64) as u64)
     }
 
     /// The cells of the set, lowest first.
@@ -79,6 +90,11 @@ macro_rules! implement_bits {
             }
 
             #[inline(always)]
+            fn has_several(self) -> bool {
+                self & self.wrapping_sub(1) != 0
+            }
+
+            #[inline(always)]
             fn first(self) -> u32 {
                 self.trailing_zeros()
             }
@@ -105,4 +121,20 @@ pub fn fourth_cells<B: Bits>(stones: B, direction: u32) -> B {
     let two_above = stones >> direction & stones >> (2 * direction);
     two_below & (stones << (3 * direction) | stones >> direction)
         | two_above & (stones >> (3 * direction) | stones << direction)
+}
+
+/// The number of sets of `size` among `cells`.
+pub fn binomial(cells: u32, size: u32) -> usize {
+    (0..size)
+        .fold(1, |sets, taken| sets * cells.saturating_sub(taken) as usize / (taken as usize + 1))
+}
+
+/// The lowest cells of the lines of four along `direction` that `stones` could still fill: all of
+/// them, and those in which it has two.
+#[inline(always)]
+pub fn open_lines<B: Bits>(stones: B, empty: B, direction: u32) -> (B, B) {
+    let usable_pairs = (stones | empty) & (stones | empty) >> direction;
+    let open = usable_pairs & usable_pairs >> (2 * direction);
+    let (either, both) = (stones | stones >> direction, stones & stones >> direction);
+    (open, open & (both | both >> (2 * direction) | either & either >> (2 * direction)))
 }

@@ -23,4 +23,5 @@ pub mod records;
 pub mod referee;
 pub mod score;
 pub mod search;
+pub mod solve;
 pub mod text_file;

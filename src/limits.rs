@@ -22,3 +22,11 @@ pub struct Limits {
     /// The search runs on the opponent's time until it is stopped or the guess is confirmed.
     pub ponder: bool,
 }
+
+impl Limits {
+    /// Whether a depth is all that limits the search.
+    pub fn is_depth_only(&self) -> bool {
+        let is_timed = self.time != [None; 2] || self.move_time.is_some();
+        self.depth.is_some() && !is_timed && self.nodes.is_none()
+    }
+}

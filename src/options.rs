@@ -13,6 +13,8 @@ pub enum OptionKind {
     Combo(&'static [&'static str]),
     /// A multiple of one half, from the first bound to the second.
     Halves(f64, f64),
+    /// Any text, such as a path. No rule option may be one, since a web page can set those.
+    Text,
 }
 
 /// The declaration of an option.
@@ -36,6 +38,9 @@ impl OptionSpec {
     fn canonical(&self, value: &str) -> Result<String, OptionError> {
         let text = value.trim().to_ascii_lowercase();
         let (accepted, expected) = match self.kind {
+            // This is how UCI's hosts write an empty value.
+            OptionKind::Text if text == "<empty>" => return Ok(String::new()),
+            OptionKind::Text => return Ok(value.trim().to_owned()),
             OptionKind::Check => {
                 (text.parse::<bool>().ok().map(|on| on.to_string()), "true or false".to_owned())
             }

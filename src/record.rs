@@ -74,6 +74,11 @@ impl<G: Game> Record<G> {
         ending(&self.game, position, || self.occurrences[&self.game.key(position)].into())
     }
 
+    /// How often a position has stood, in a game that repetition ends.
+    pub fn occurrences(&self, position: &G::Position) -> u8 {
+        self.occurrences.get(&self.game.key(position)).copied().unwrap_or(0)
+    }
+
     /// Visits every legal move, with the position that it leads to. A finished game has none.
     pub fn for_each_legal_move(&self, mut visit: impl FnMut(&Move, &G::Position)) {
         if self.outcome().is_none() {

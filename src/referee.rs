@@ -109,6 +109,11 @@ impl dyn Referee {
         played
     }
 
+    /// The same for a list as people type it, in which a comma may also stand between moves.
+    pub fn play_typed_list(&mut self, list: &str) -> Result<(), MoveError> {
+        self.play_list(list).or_else(|_| self.play_list(&list.replace([',', ';'], " ")))
+    }
+
     fn play_word(&mut self, word: &str) -> Result<(), MoveError> {
         // `d1` and `a+2` are single moves; only a run of all letters or all digits is a list.
         let is_run = |class: fn(&u8) -> bool| word.as_bytes().iter().all(class);

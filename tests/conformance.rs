@@ -81,6 +81,7 @@ fn variants() -> Vec<Box<dyn Referee>> {
                     [min, min + 1, max - 1, max].map(|n| n.to_string()).into()
                 }
                 OptionKind::Combo(words) => words.iter().map(ToString::to_string).collect(),
+                OptionKind::Text => panic!("a rule option is never free text"),
                 OptionKind::Halves(min, max) => vec![min.to_string(), max.to_string()],
             };
             for value in values.iter().filter(|value| *value != spec.default) {

@@ -3,7 +3,9 @@
 mod gtp_script;
 
 use std::fs;
+use std::io::{Seek, Write};
 use std::path::Path;
+use std::process::Command;
 
 use ludus::game::Side;
 use ludus::grid::Content;
@@ -57,4 +59,68 @@ fn fuegos_repetition_and_clean_up_cases_pass() {
         let engine = env!("CARGO_BIN_EXE_ludus-go");
         assert_eq!(gtp_script::failures(engine, &["Nodes=500"], &folder, &script), [""; 0]);
     }
+}
+
+/// The verdict and the score of each line, from an engine's `solve`.
+fn solved(program: &str, positions: &[String]) -> Vec<(String, String)> {
+    let mut input = tempfile::tempfile().unwrap();
+    input.write_all(positions.join("\n").as_bytes()).unwrap();
+    input.rewind().unwrap();
+    let output =
+        Command::new(program).args(["solve", "-o", "Hash=64"]).stdin(input).output().unwrap();
+    let output = String::from_utf8(output.stdout).unwrap();
+    let fields = output.lines().map(|line| line.split('\t').map(str::to_owned).collect::<Vec<_>>());
+    fields.map(|fields| (fields[1].clone(), fields[2].clone())).collect()
+}
+
+#[test]
+#[ignore = "reads ../shared/public"]
+fn connect_four_has_ponss_scores() {
+    for (set, count) in [
+        ("L3_R1", 1000),
+        ("L2_R1", 1000),
+        ("L2_R2", 1000),
+        ("L1_R1", 1000),
+        ("L1_R2", 200),
+        ("L1_R3", 20),
+    ] {
+        let text = fs::read_to_string(format!("{PUBLIC}/connect4/Test_{set}")).unwrap();
+        let cases = text.lines().take(count).map(|line| line.split_once(' ').unwrap());
+        let (positions, scores): (Vec<_>, Vec<_>) =
+            cases.map(|(moves, score)| (moves.to_owned(), score)).unzip();
+        let found: Vec<_> = solved(env!("CARGO_BIN_EXE_ludus-connect4"), &positions)
+            .into_iter()
+            .map(|it| it.1)
+            .collect();
+        assert_eq!(found, scores, "{set}");
+    }
+}
+
+#[test]
+#[ignore = "reads ../shared/public"]
+fn patashniks_positions_are_wins() {
+    let text = fs::read_to_string(format!("{PUBLIC}/qubic/patashnik.dictionary")).unwrap();
+    let boards = text.lines().filter_map(|line| line.split_once(' ')).map(|(board, _)| board);
+    let is_board =
+        |board: &&str| board.contains('x') && board.chars().all(|c| "xo0123456789".contains(c));
+    let moves_of = |board: &str| {
+        let (mut cell, mut cells) = (0, [Vec::new(), Vec::new()]);
+        for run in board.split_inclusive(['x', 'o']).filter(|run| run.ends_with(['x', 'o'])) {
+            cell += run[..run.len() - 1].parse().unwrap_or(0_u8);
+            let name = [b'A' + cell / 16, b'a' + cell % 4, b'1' + cell / 4 % 4];
+            cells[usize::from(run.ends_with('o'))]
+                .push(name.map(char::from).iter().collect::<String>());
+            cell += 1;
+        }
+        cells[0]
+            .iter()
+            .zip(&cells[1])
+            .map(|(x, o)| format!("{x} {o}"))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let positions: Vec<_> = boards.filter(is_board).map(moves_of).collect();
+    assert_eq!(positions.len(), 2928);
+    let verdicts = solved(env!("CARGO_BIN_EXE_ludus-qubic"), &positions);
+    assert_eq!(verdicts.iter().filter(|(verdict, _)| verdict == "win").count(), positions.len());
 }

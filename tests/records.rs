@@ -46,6 +46,7 @@ fn random_records() -> Vec<GameRecord> {
                 OptionKind::Check => "true".to_owned(),
                 OptionKind::Spin(_, max) => random.random_range(3..=max.min(6)).to_string(),
                 OptionKind::Combo(words) => (*words.choose(&mut random).unwrap()).to_owned(),
+                OptionKind::Text => panic!("a rule option is never free text"),
                 OptionKind::Halves(..) => ["-3", "375"][round % 2].to_owned(),
             };
             referee.set_option(spec.name, &value).unwrap();

@@ -32,6 +32,12 @@ const SELECTIVE: u8 = 2;
 /// Evaluates by the position's key, which makes ordering as hard as it can be.
 struct Noise<G, const MODE: u8>(PhantomData<G>);
 
+impl<G, const MODE: u8> Default for Noise<G, MODE> {
+    fn default() -> Self {
+        Noise(PhantomData)
+    }
+}
+
 fn noise<G: Notation>(game: &G, position: &G::Position) -> Score {
     (game.key(position) % 401) as Score - 200
 }
@@ -255,8 +261,9 @@ fn assert_no_allocation<G: Notation>(record: &Record<G>) {
     let mut searcher = searcher::<G, SELECTIVE>(Settings { multi_pv: 2, ..Settings::default() });
     // The first search sizes the list of root moves.
     search(&mut searcher, record, to_nodes(1));
+    let control = Control::new(to_nodes(100_000));
     let before = ALLOCATIONS.get();
-    assert!(search(&mut searcher, record, to_nodes(100_000)).nodes >= 100_000);
+    assert!(searcher.search(record, &control, &mut |_| {}).nodes >= 100_000);
     assert_eq!(ALLOCATIONS.get(), before);
 }
 

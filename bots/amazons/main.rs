@@ -2,14 +2,17 @@
 
 mod distances;
 mod evaluation;
+mod filling;
+mod solver;
 mod strategy;
 
 use std::process::ExitCode;
 
 use ludus::protocol::engine;
-use ludus::search::alphabeta::AlphaBeta;
+use ludus::solve::Perfecting;
+use solver::AmazonsSolver;
 use strategy::AmazonsStrategy;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<AmazonsStrategy>(AlphaBeta::<AmazonsStrategy>::default())
+    engine::main_with_weights::<AmazonsStrategy>(Perfecting::<AmazonsSolver>::default())
 }

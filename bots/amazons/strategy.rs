@@ -14,6 +14,7 @@ const QUEEN_STEPS: usize = 6;
 const ARROWS: usize = 3;
 const ROOT_MOVES: usize = 60;
 
+#[derive(Default)]
 pub struct AmazonsStrategy;
 
 impl Strategy for AmazonsStrategy {

@@ -4,7 +4,7 @@
 //! replier, who moves last, can then claim the reply cells, and the leader gets the rest: so a
 //! threat counts most on a row that will fall to its owner, and the two sides have separate weights.
 
-use ludus::bits::Bits;
+use ludus::bits::{Bits, open_lines};
 use ludus::games::connect4::{Connect4, Discs};
 
 const SIDE_FEATURES: usize = 9;
@@ -32,19 +32,12 @@ pub fn features<B: Bits>(game: &Connect4<B>, discs: &Discs<B>, mut visit: impl F
     // A threat on the leader's rows takes its column out of play, and so beats the replier's.
     let replier_timely = replier_threats & game.reply_cells();
     let leader_wins_wait =
-        leader_threats & leader_rows & up_to_lowest(game, replier_timely) != B::EMPTY;
+        leader_threats & leader_rows & game.up_to_lowest(replier_timely) != B::EMPTY;
     let replier_wins_wait = !leader_wins_wait && replier_timely != B::EMPTY;
     visit(2 * SIDE_FEATURES, sign * i32::from(leader_wins_wait));
     visit(2 * SIDE_FEATURES + 1, -sign * i32::from(replier_wins_wait));
     visit(2 * SIDE_FEATURES + 2, sign);
     visit(2 * SIDE_FEATURES + 3, 1);
-}
-
-/// In each column, the cells up to the lowest of `cells`, or all of them if it has none.
-#[inline(always)]
-fn up_to_lowest<B: Bits>(game: &Connect4<B>, cells: B) -> B {
-    let capped = cells | game.bottom_row() << game.rows();
-    (capped - game.bottom_row()) ^ capped
 }
 
 /// Vertical lines are left out: one disc on top stops them.
@@ -56,12 +49,7 @@ fn side_features<B: Bits>(
     threats: B,
     own_rows: B,
 ) -> [u32; SIDE_FEATURES] {
-    let lines = |direction: u32| {
-        let usable_pairs = (discs | empty) & (discs | empty) >> direction;
-        let open = usable_pairs & usable_pairs >> (2 * direction);
-        let (either, both) = (discs | discs >> direction, discs & discs >> direction);
-        (open, open & (both | both >> (2 * direction) | either & either >> (2 * direction)))
-    };
+    let lines = |direction| open_lines(discs, empty, direction);
     let [_, falling, across, rising] = game.directions();
     let (falling, across, rising) = (lines(falling), lines(across), lines(rising));
     [

@@ -1,6 +1,7 @@
 //! The Connect Four engine.
 
 mod evaluation;
+mod solver;
 mod strategy;
 
 use std::io;
@@ -12,11 +13,13 @@ use ludus::protocol::engine;
 use ludus::record::Record;
 use ludus::search::alphabeta::AlphaBeta;
 use ludus::search::{Choice, Control, Report, Searcher, Settings};
+use ludus::solve::Perfecting;
+use solver::Connect4Solver;
 use strategy::Connect4Strategy;
 
 /// Searches in 64-bit words wherever the board fits in them.
 #[derive(Default)]
-struct NarrowestWords(AlphaBeta<Connect4Strategy<u128>>);
+pub struct NarrowestWords(AlphaBeta<Connect4Strategy<u128>>);
 
 impl Searcher for NarrowestWords {
     type Game = Connect4;
@@ -48,5 +51,5 @@ impl Searcher for NarrowestWords {
 }
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<Connect4Strategy<u128>>(NarrowestWords::default())
+    engine::main_with_weights::<Connect4Strategy<u128>>(Perfecting::<Connect4Solver>::default())
 }

@@ -11,6 +11,7 @@ use ludus::search::alphabeta::{Selectivity, Strategy};
 
 use crate::evaluation;
 
+#[derive(Default)]
 pub struct Connect4Strategy<B>(PhantomData<B>);
 
 /// The landing cells that do not let the opponent make four next.
@@ -43,9 +44,10 @@ fn most_against_replies<B: Bits>(game: &Connect4<B>, discs: &Discs<B>) -> Option
 impl<B: Bits> Strategy for Connect4Strategy<B> {
     type Game = Connect4<B>;
 
-    const SELECTIVITY: Selectivity = Selectivity { reduction_percent: 50, ..Selectivity::SAFE };
+    const SELECTIVITY: Selectivity =
+        Selectivity { reduction_percent: 50, table_depth: 2, ..Selectivity::SAFE };
     const ASPIRATION: Score = 20;
-    const BENCH_DEPTH: u32 = 22;
+    const BENCH_DEPTH: u32 = 18;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; evaluation::FEATURES];
 
     #[inline(always)]

@@ -1,13 +1,15 @@
 //! The Delta engine.
 
+mod solver;
 mod strategy;
 
 use std::process::ExitCode;
 
 use ludus::protocol::engine;
-use ludus::search::alphabeta::AlphaBeta;
+use ludus::solve::Perfecting;
+use solver::DeltaSolver;
 use strategy::DeltaStrategy;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<DeltaStrategy>(AlphaBeta::<DeltaStrategy>::default())
+    engine::main_with_weights::<DeltaStrategy>(Perfecting::<DeltaSolver>::default())
 }

@@ -1,6 +1,6 @@
 //! Delta's knowledge: a slide adds two stones to a line, and a side with no slide has lost.
 
-use ludus::bits::{Bits, has_four};
+use ludus::bits::{Bits, has_four, open_lines};
 use ludus::cpu::{Cpu, Portable};
 use ludus::game::{Game, Step};
 use ludus::games::delta::{DIRECTIONS, Delta, Stones, for_each_slide};
@@ -13,21 +13,12 @@ const INNER: u32 = 0o16_16_16_00;
 /// The plies past the horizon in which threats are still answered; they can go on for ever.
 const THREAT_PLIES: i32 = 4;
 
+#[derive(Default)]
 pub struct DeltaStrategy;
-
-/// The lowest cells of the lines of four along `direction` that `stones` could still fill: all of
-/// them, and those in which it has two.
-#[inline(always)]
-fn open_lines(stones: u32, empty: u32, direction: u32) -> (u32, u32) {
-    let usable_pairs = (stones | empty) & (stones | empty) >> direction;
-    let open = usable_pairs & usable_pairs >> (2 * direction);
-    let (either, both) = (stones | stones >> direction, stones & stones >> direction);
-    (open, open & (both | both >> (2 * direction) | either & either >> (2 * direction)))
-}
 
 /// Whether one slide makes four. With nine stones there is always a spare one to lift.
 #[inline(always)]
-fn can_win(stones: u32, empty: u32) -> bool {
+pub fn can_win(stones: u32, empty: u32) -> bool {
     let mut wanted = 0;
     for direction in DIRECTIONS {
         let lines = open_lines(stones, empty, direction).1;

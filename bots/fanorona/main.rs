@@ -1,14 +1,17 @@
 //! The Fanorona engine.
 
 mod evaluation;
+mod solver;
 mod strategy;
+mod tables;
 
 use std::process::ExitCode;
 
 use ludus::protocol::engine;
-use ludus::search::alphabeta::AlphaBeta;
+use ludus::solve::Perfecting;
+use solver::FanoronaSolver;
 use strategy::FanoronaStrategy;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<FanoronaStrategy>(AlphaBeta::<FanoronaStrategy>::default())
+    engine::main_with_weights::<FanoronaStrategy>(Perfecting::<FanoronaSolver>::default())
 }

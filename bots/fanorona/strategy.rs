@@ -1,36 +1,55 @@
 //! Fanorona's knowledge: the biggest captures come first, and exchanges are played out.
 
+use std::sync::Arc;
+
 use ludus::bits::Bits;
 use ludus::cpu::Cpu;
-use ludus::game::Step;
-
+use ludus::game::{Game, Step};
 use ludus::games::fanorona::{Board, Fanorona};
 use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy};
+use ludus::solve::Verdict;
 
 use crate::evaluation;
+use crate::tables::Table;
 
 /// The plies past the horizon in which captures are played out. In the opening they never end.
-const CAPTURE_PLIES: i32 = 2;
+const CAPTURE_PLIES: i32 = 1;
 
-pub struct FanoronaStrategy;
+#[derive(Default)]
+pub struct FanoronaStrategy {
+    pub table: Option<Arc<Table>>,
+}
 
 impl Strategy for FanoronaStrategy {
     type Game = Fanorona;
 
     const SELECTIVITY: Selectivity = Selectivity {
         reduction_percent: 50,
+        table_depth: 2,
         futility_depth: 3,
         futility_margin: 100,
         ..Selectivity::SAFE
     };
     const ASPIRATION: Score = 30;
-    const BENCH_DEPTH: u32 = 8;
+    const BENCH_DEPTH: u32 = 10;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; evaluation::FEATURES];
 
     #[inline(always)]
     fn features<C: Cpu>(_: C, game: &Fanorona, board: &Board, visit: impl FnMut(usize, i32)) {
         evaluation::features(game, board, visit);
+    }
+
+    #[inline(always)]
+    fn look_up(&self, game: &Fanorona, board: &Board) -> Option<Score> {
+        let (verdict, plies) =
+            self.table.as_ref()?.get(board).filter(|_| !game.is_mid_move(board))?;
+        let won = 20_000 - 200 * (board.own | board.other).count() as i32 - i32::from(plies);
+        Some(match verdict {
+            Verdict::Win => won,
+            Verdict::Draw => 0,
+            Verdict::Loss => -won,
+        })
     }
 
     /// Games are decided in the opening's exchanges, and then run long.

@@ -1,6 +1,8 @@
 //! Kalah's knowledge: free turns and captures are played out, and quiet positions are judged pit
 //! by pit.
 
+use std::sync::Arc;
+
 use ludus::cpu::Cpu;
 use ludus::game::{Game, Step};
 use ludus::games::kalah::Kalah;
@@ -9,8 +11,13 @@ use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
 use crate::mancala;
+use crate::mancala::table::estimate;
+use crate::tables::{self, KalahTable};
 
-pub struct KalahStrategy;
+#[derive(Default)]
+pub struct KalahStrategy {
+    pub table: Option<Arc<KalahTable>>,
+}
 
 impl Strategy for KalahStrategy {
     type Game = Kalah;
@@ -28,6 +35,11 @@ impl Strategy for KalahStrategy {
     #[inline(always)]
     fn features<C: Cpu>(_: C, _: &Kalah, board: &Board, visit: impl FnMut(usize, i32)) {
         mancala::features(board, visit);
+    }
+
+    #[inline(always)]
+    fn look_up(&self, _: &Kalah, board: &Board) -> Option<Score> {
+        Some(estimate(board, tables::margin(self.table.as_ref()?, board)?))
     }
 
     fn moves_left(_: &Kalah, board: &Board) -> u32 {

@@ -1,4 +1,8 @@
-//! The features that Wari and Kalah share: what each number of seeds is worth in each pit.
+//! What the Wari and Kalah engines share: their tables, and their features, which say what each
+//! number of seeds is worth in each pit.
+
+pub mod index;
+pub mod table;
 
 use ludus::games::mancala::{Board, PITS};
 

@@ -8,17 +8,37 @@ use ludus::games::placement::{Marks, Placement};
 /// The attacking moves after which one search gives up; the main search then goes on from there.
 const MAX_ATTACKS: u32 = 1000;
 
-/// The length of some win by threats alone, for a mover who has no immediate win.
+/// A win by threats alone.
+pub struct Chain {
+    /// The attacker's threats, the last first.
+    #[allow(dead_code, reason = "only Qubic replays them")]
+    pub cells: [u8; 32],
+    pub plies: u16,
+}
+
+/// Some win by threats alone, for a mover who has no immediate win and at most one threat to block.
 #[inline(always)]
-pub fn plies_to_win<const SIZE: u32, const LEVELS: u32>(
+pub fn some_win<const SIZE: u32, const LEVELS: u32>(
     game: Placement<SIZE, LEVELS>,
     marks: &Marks,
-) -> Option<i32> {
+) -> Option<Chain> {
+    win_within(game, marks, u16::MAX)
+}
+
+/// The same, within some plies.
+#[inline(always)]
+pub fn win_within<const SIZE: u32, const LEVELS: u32>(
+    game: Placement<SIZE, LEVELS>,
+    marks: &Marks,
+    plies: u16,
+) -> Option<Chain> {
     let attacks = attacks_in(game.shape().sets(), marks.own, marks.other);
-    if attacks == 0 {
+    if attacks == 0 || plies < 3 {
         return None;
     }
-    Hunt { game, refuted: [0; 256], attacks_left: MAX_ATTACKS }.attack(marks, attacks)
+    let mut hunt = Hunt { game, refuted: [0; 256], attacks_left: MAX_ATTACKS, chain: [0; 32] };
+    let plies = hunt.attack(marks, attacks, plies)?;
+    Some(Chain { cells: hunt.chain, plies })
 }
 
 /// The empty cells of those `sets` that lack two of `marks` and hold none of `blockers`.
@@ -37,35 +57,39 @@ struct Hunt<const SIZE: u32, const LEVELS: u32> {
     /// Parts of the keys of positions already tried: the same threats come in many orders.
     refuted: [u32; 256],
     attacks_left: u32,
+    chain: [u8; 32],
 }
 
 impl<const SIZE: u32, const LEVELS: u32> Hunt<SIZE, LEVELS> {
     /// `attacks` holds every cell that makes a threat, and some that no longer do.
-    fn attack(&mut self, marks: &Marks, attacks: u64) -> Option<i32> {
+    fn attack(&mut self, marks: &Marks, attacks: u64, limit: u16) -> Option<u16> {
         let game = self.game;
         let allowed =
             if marks.other_threats == 0 { game.empty(marks) } else { marks.other_threats };
-        let mut plies = None;
+        // Two threats at once end the chain, so they are looked for before any longer one.
+        let mut singles = 0;
         for cell in (attacks & allowed).cells() {
-            let attacked = game.play(marks, Step(cell as u16));
-            let threats = attacked.other_threats;
-            if threats & threats.wrapping_sub(1) != 0 {
+            let threats = game.play(marks, Step(cell as u16)).other_threats;
+            if threats.has_several() {
+                self.chain[0] = cell as u8;
                 return Some(3);
             }
-            if threats == 0 || plies.is_some() || self.attacks_left == 0 {
-                continue;
-            }
-            self.attacks_left -= 1;
-            let blocked = game.play(&attacked, Step(threats.first() as u16));
-            let is_double_reply =
-                blocked.other_threats & blocked.other_threats.wrapping_sub(1) != 0;
-            if !is_double_reply && self.is_new(game.key(&blocked)) {
+            singles |= u64::from(threats != 0 && limit >= 5) << cell;
+        }
+        for cell in singles.cells() {
+            self.attacks_left = self.attacks_left.checked_sub(1)?;
+            let attacked = game.play(marks, Step(cell as u16));
+            let blocked = game.play(&attacked, Step(attacked.other_threats.first() as u16));
+            if !blocked.other_threats.has_several() && self.is_new(game.key(&blocked)) {
                 let opened =
                     attacks_in(game.shape().sets_through(cell), blocked.own, blocked.other);
-                plies = self.attack(&blocked, attacks | opened).map(|plies| plies + 2);
+                if let Some(plies) = self.attack(&blocked, attacks | opened, limit - 2) {
+                    self.chain[usize::from(plies / 2)] = cell as u8;
+                    return Some(plies + 2);
+                }
             }
         }
-        plies
+        None
     }
 
     fn is_new(&mut self, key: u64) -> bool {

@@ -1,7 +1,8 @@
 //! The knowledge that the four placement engines share. The three small games are searched to the
 //! end; Qubic leans on forcing sequences.
 
-mod forcing;
+pub mod forcing;
+pub mod solver;
 
 use ludus::bits::Bits;
 use ludus::cpu::Cpu;
@@ -10,6 +11,7 @@ use ludus::games::placement::{Marks, Placement};
 use ludus::score::{Score, win_in};
 use ludus::search::alphabeta::{Selectivity, Strategy};
 
+#[derive(Default)]
 pub struct PlacementStrategy<const SIZE: u32, const LEVELS: u32>;
 
 impl<const SIZE: u32, const LEVELS: u32> PlacementStrategy<SIZE, LEVELS> {
@@ -66,7 +68,8 @@ impl<const SIZE: u32, const LEVELS: u32> Strategy for PlacementStrategy<SIZE, LE
             return (-win_in(2), -win_in(2));
         }
         if Self::IS_QUBIC {
-            return (forcing::plies_to_win(*game, marks).map_or(-win_in(4), win_in), win_in(3));
+            let win = forcing::some_win(*game, marks);
+            return (win.map_or(-win_in(4), |chain| win_in(chain.plies.into())), win_in(3));
         }
         let has_open_set =
             |blockers: u64| game.shape().sets().iter().any(|set| set & blockers == 0);

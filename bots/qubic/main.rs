@@ -2,15 +2,16 @@
 
 #[path = "../placement/mod.rs"]
 mod placement;
+mod solver;
+mod symmetry;
 
 use std::process::ExitCode;
 
 use ludus::protocol::engine;
-use ludus::search::alphabeta::AlphaBeta;
+use ludus::solve::Perfecting;
 use placement::PlacementStrategy;
+use solver::QubicSolver;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<PlacementStrategy<4, 4>>(
-        AlphaBeta::<PlacementStrategy<4, 4>>::default(),
-    )
+    engine::main_with_weights::<PlacementStrategy<4, 4>>(Perfecting::<QubicSolver>::default())
 }

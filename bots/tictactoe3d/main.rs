@@ -6,9 +6,9 @@ mod placement;
 use std::process::ExitCode;
 
 use ludus::protocol::engine;
-use ludus::search::alphabeta::AlphaBeta;
-use placement::PlacementStrategy;
+use ludus::solve::Perfecting;
+use placement::solver::PlacementSolver;
 
 fn main() -> ExitCode {
-    engine::main(AlphaBeta::<PlacementStrategy<3, 3>>::default())
+    engine::main(Perfecting::<PlacementSolver<3, 3>>::default())
 }

@@ -13,6 +13,7 @@ const SIDE_FEATURES: usize = 6;
 /// Each rule set has its own weights, for the sides' features, a free choice, and the turn.
 const RULE_FEATURES: usize = SIDE_FEATURES + 2;
 
+#[derive(Default)]
 pub struct UltimateStrategy;
 
 /// The cells that win a small board for a side.
@@ -46,6 +47,7 @@ impl Strategy for UltimateStrategy {
 
     const SELECTIVITY: Selectivity = Selectivity {
         reduction_percent: 50,
+        table_depth: 3,
         futility_depth: 4,
         futility_margin: 60,
         ..Selectivity::SAFE

@@ -2,14 +2,17 @@
 
 #[path = "../mancala/mod.rs"]
 mod mancala;
+mod solver;
 mod strategy;
+mod tables;
 
 use std::process::ExitCode;
 
 use ludus::protocol::engine;
-use ludus::search::alphabeta::AlphaBeta;
+use ludus::solve::Perfecting;
+use solver::WariSolver;
 use strategy::WariStrategy;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<WariStrategy>(AlphaBeta::<WariStrategy>::default())
+    engine::main_with_weights::<WariStrategy>(Perfecting::<WariSolver>::default())
 }

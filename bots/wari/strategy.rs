@@ -1,5 +1,7 @@
 //! Wari's knowledge: captures are played out, and quiet positions are judged pit by pit.
 
+use std::sync::Arc;
+
 use ludus::cpu::Cpu;
 use ludus::game::{Game, Step};
 use ludus::games::mancala::Board;
@@ -8,8 +10,13 @@ use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
 use crate::mancala;
+use crate::mancala::table::estimate;
+use crate::tables::{Entry, WariTable};
 
-pub struct WariStrategy;
+#[derive(Default)]
+pub struct WariStrategy {
+    pub table: Option<Arc<WariTable>>,
+}
 
 #[inline(always)]
 fn captured(game: Wari, board: &Board, step: Step) -> i32 {
@@ -20,19 +27,24 @@ impl Strategy for WariStrategy {
     type Game = Wari;
 
     const SELECTIVITY: Selectivity = Selectivity {
-        reduction_percent: 50,
-        futility_depth: 4,
+        reduction_percent: 100,
+        futility_depth: 7,
         table_depth: 3,
-        futility_margin: 80,
+        futility_margin: 35,
         ..Selectivity::SAFE
     };
     const ASPIRATION: Score = 20;
-    const BENCH_DEPTH: u32 = 22;
+    const BENCH_DEPTH: u32 = 26;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; mancala::FEATURES];
 
     #[inline(always)]
     fn features<C: Cpu>(_: C, _: &Wari, board: &Board, visit: impl FnMut(usize, i32)) {
         mancala::features(board, visit);
+    }
+
+    #[inline(always)]
+    fn look_up(&self, _: &Wari, board: &Board) -> Option<Score> {
+        Some(estimate(board, Entry::of(self.table.as_ref()?, board)?.margin()))
     }
 
     fn moves_left(_: &Wari, board: &Board) -> u32 {

@@ -42,15 +42,15 @@ pub type Input = Receiver<Line>;
 pub fn open() -> Input {
     // A few lines of slack: a host that floods the engine waits, and fills no memory.
     let (sender, receiver) = bounded(4);
-    thread::spawn(move || {
-        let mut source = io::stdin().lock();
-        while let Ok(Some(line)) = read_line(&mut source) {
-            if line.as_deref() != Ok("") && sender.send(line).is_err() {
-                break;
-            }
-        }
-    });
+    thread::spawn(move || lines().try_for_each(|line| sender.send(line)));
     receiver
+}
+
+/// The lines of standard input, read on this thread.
+pub fn lines() -> impl Iterator<Item = Line> {
+    let mut source = io::stdin().lock();
+    let all = std::iter::from_fn(move || read_line(&mut source).ok().flatten());
+    all.filter(|line| line.as_deref() != Ok(""))
 }
 
 fn read_line(source: &mut impl BufRead) -> io::Result<Option<Line>> {

@@ -5,10 +5,12 @@ mod codingame;
 mod gtp;
 mod input;
 mod output;
+mod solve;
 mod state;
 mod ugi;
 
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -22,6 +24,7 @@ use crate::options::parse_assignment;
 use crate::perft::MAX_PERFT_DEPTH;
 use crate::search::Searcher;
 use crate::search::alphabeta::Strategy;
+use crate::solve::Tool;
 use output::say;
 use state::{Engine, SetOptionError};
 
@@ -69,6 +72,44 @@ enum Task {
         #[command(flatten)]
         options: Assignments,
     },
+    /// Prove the value of each position on standard input: moves from the start, or startpos
+    Solve {
+        #[command(flatten)]
+        args: solve::SolveArgs,
+        #[command(flatten)]
+        options: Assignments,
+    },
+    /// Build the endgame table for these rules, in the cache folder or the option's
+    Tables {
+        /// The most seeds or pieces [default: 18 seeds, or 5 pieces]
+        #[arg(long, visible_aliases = ["seeds", "pieces"], value_name = "N")]
+        size: Option<u32>,
+        #[command(flatten)]
+        options: Assignments,
+    },
+    /// Prove the built-in book afresh
+    Book {
+        /// Where to write it
+        file: PathBuf,
+        #[command(flatten)]
+        options: Assignments,
+    },
+    /// Check the built-in book against every reply
+    Verify(Assignments),
+}
+
+impl Task {
+    fn options(&self) -> &Assignments {
+        match self {
+            Task::Bench(options)
+            | Task::Verify(options)
+            | Task::Perft { options, .. }
+            | Task::Fit { options, .. }
+            | Task::Solve { options, .. }
+            | Task::Tables { options, .. }
+            | Task::Book { options, .. } => options,
+        }
+    }
 }
 
 /// Fits the weights of an engine's evaluation, under the engine's rules and settings.
@@ -94,10 +135,19 @@ fn start<S: Searcher>(searcher: S, fitter: Option<Fitter>) -> ExitCode {
     env_logger::init();
     let info = S::Game::INFO;
     let has_codingame = info.id == "ultimate";
+    let is_offered = |task: &str| match task {
+        "bench" | "perft" => true,
+        "fit" => fitter.is_some(),
+        "solve" => S::SOLVES,
+        tool => S::TOOLS.contains(&tool),
+    };
     let matches = Cli::command()
         .display_name(format!("ludus-{}", info.id))
         .mut_arg("codingame", |flag| flag.hide(!has_codingame))
-        .mut_subcommand("fit", |fit| fit.hide(fitter.is_none()))
+        .mut_subcommands(|task| {
+            let is_hidden = !is_offered(task.get_name());
+            task.hide(is_hidden)
+        })
         .get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let mut assignments = Vec::new();
@@ -105,12 +155,13 @@ fn start<S: Searcher>(searcher: S, fitter: Option<Fitter>) -> ExitCode {
         assignments.push(("Rules".to_owned(), "codingame".to_owned()));
     }
     assignments.extend_from_slice(&cli.options.list);
-    if let Some(Task::Bench(options) | Task::Perft { options, .. } | Task::Fit { options, .. }) =
-        &cli.task
-    {
-        assignments.extend_from_slice(&options.list);
-    }
-    let ran = Engine::new(searcher, &assignments).map_err(Into::into).and_then(|mut engine| {
+    assignments.extend(cli.task.iter().flat_map(|task| task.options().list.clone()));
+    let only_solves = matches!(cli.task, Some(Task::Solve { .. } | Task::Book { .. }));
+    let engine = Engine::new(searcher, &assignments, only_solves);
+    let ran = engine.map_err(Into::into).and_then(|mut engine| {
+        if let Some(task) = matches.subcommand_name() {
+            anyhow::ensure!(is_offered(task), "ludus-{} has no {task} command", info.id);
+        }
         anyhow::ensure!(has_codingame || !cli.codingame, "only ludus-ultimate has --codingame");
         run(&mut engine, &cli, fitter)
     });
@@ -145,6 +196,12 @@ fn run(engine: &mut Engine, cli: &Cli, fitter: Option<Fitter>) -> anyhow::Result
             }
             say("]");
         }
+        Some(Task::Solve { args, .. }) => solve::run(engine, args)?,
+        Some(Task::Tables { size, .. }) => {
+            solve::run_tool(engine, "tables", Tool::Tables(&engine.table_folder(), *size))?;
+        }
+        Some(Task::Book { file, .. }) => solve::run_tool(engine, "book", Tool::Book(file))?,
+        Some(Task::Verify(_)) => solve::run_tool(engine, "verify", Tool::Verify)?,
         None if cli.codingame => codingame::serve(engine, &input::open())?,
         None => converse(engine),
     }

@@ -1,5 +1,6 @@
 //! An engine, apart from any protocol: a game, options, and a searcher.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{io, thread};
 
@@ -9,9 +10,12 @@ use thiserror::Error;
 use crate::cpu::CpuPath;
 use crate::error::OptionError;
 use crate::limits::Limits;
+use crate::notation::Notation;
 use crate::options::{OptionKind, OptionSpec, Options};
+use crate::record::Record;
 use crate::referee::{Referee, referee};
 use crate::search::{Choice, Control, FULL_STRENGTH, Report, STACK_BYTES, Searcher, Settings};
+use crate::solve::{Effort, OWN_BOOK, Request, Solution, TABLE_PATH, Tool};
 
 /// The options of every engine.
 const ENGINE_OPTIONS: [OptionSpec; 11] = [
@@ -52,6 +56,18 @@ trait AnySearcher: Send {
         report: &mut dyn FnMut(&Report),
     ) -> Choice;
     fn ownership(&mut self, referee: &dyn Referee, samples: u32) -> Option<Vec<f32>>;
+    fn prepare(&mut self, referee: &dyn Referee, folder: &Path) -> io::Result<()>;
+    fn solve(&mut self, referee: &dyn Referee, request: Request) -> Option<Solution>;
+    fn run_tool(
+        &mut self,
+        referee: &dyn Referee,
+        tool: Tool,
+        effort: &Effort,
+    ) -> anyhow::Result<String>;
+}
+
+fn record_of<G: Notation>(referee: &dyn Referee) -> &Record<G> {
+    referee.record().expect("an engine referees its searcher's game")
 }
 
 impl<S: Searcher> AnySearcher for S {
@@ -73,12 +89,28 @@ impl<S: Searcher> AnySearcher for S {
         control: &Control,
         report: &mut dyn FnMut(&Report),
     ) -> Choice {
-        let record = referee.record().expect("an engine referees its searcher's game");
-        Searcher::search(self, record, control, report)
+        Searcher::search(self, record_of(referee), control, report)
     }
 
     fn ownership(&mut self, referee: &dyn Referee, samples: u32) -> Option<Vec<f32>> {
-        Searcher::ownership(self, referee.record()?, samples)
+        Searcher::ownership(self, record_of(referee), samples)
+    }
+
+    fn prepare(&mut self, referee: &dyn Referee, folder: &Path) -> io::Result<()> {
+        Searcher::prepare(self, record_of(referee).game(), folder)
+    }
+
+    fn solve(&mut self, referee: &dyn Referee, request: Request) -> Option<Solution> {
+        Searcher::solve(self, record_of(referee), request)
+    }
+
+    fn run_tool(
+        &mut self,
+        referee: &dyn Referee,
+        tool: Tool,
+        effort: &Effort,
+    ) -> anyhow::Result<String> {
+        Searcher::run_tool(self, record_of(referee).game(), tool, effort)
     }
 }
 
@@ -88,6 +120,9 @@ pub struct Engine {
     pub referee: Box<dyn Referee>,
     options: Options,
     searcher: Box<dyn AnySearcher>,
+    only_solves: bool,
+    /// Whether the searcher has the tables for the present rules and folder.
+    is_prepared: bool,
 }
 
 impl Engine {
@@ -95,10 +130,15 @@ impl Engine {
     pub fn new<S: Searcher>(
         searcher: S,
         assignments: &[(String, String)],
+        only_solves: bool,
     ) -> Result<Engine, SetOptionError> {
-        let options = Options::new(&ENGINE_OPTIONS);
-        let mut engine =
-            Engine { referee: referee::<S::Game>(), options, searcher: Box::new(searcher) };
+        let mut engine = Engine {
+            referee: referee::<S::Game>(),
+            options: Options::new(&[&ENGINE_OPTIONS, S::OPTIONS].concat()),
+            searcher: Box::new(searcher),
+            only_solves,
+            is_prepared: false,
+        };
         for (name, value) in assignments {
             engine.store_option(name, value)?;
         }
@@ -144,6 +184,8 @@ impl Engine {
             level: options.value("Level"),
             seed: options.value("Seed"),
             cpu: if options.value("Simd") { CpuPath::detect() } else { CpuPath::Portable },
+            own_book: options.contains(OWN_BOOK.name) && options.value(OWN_BOOK.name),
+            only_solves: self.only_solves,
         }
     }
 
@@ -157,6 +199,7 @@ impl Engine {
 
     fn store_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         if self.options.contains(name) {
+            self.is_prepared &= !name.trim().eq_ignore_ascii_case(TABLE_PATH.name);
             return self.options.set(name, value);
         }
         if !self.referee.options().contains(name) {
@@ -164,6 +207,7 @@ impl Engine {
             return Err(OptionError::Unknown { name: name.into(), known: known.join(", ") });
         }
         self.referee.set_option(name, value)?;
+        self.is_prepared = false;
         self.searcher.new_game();
         Ok(())
     }
@@ -172,6 +216,35 @@ impl Engine {
         let settings = self.settings();
         let configured = self.searcher.configure(&settings);
         configured.map_err(|error| SetOptionError::Memory(settings.hash_megabytes, error))
+    }
+
+    /// The folder of the endgame tables.
+    pub fn table_folder(&self) -> PathBuf {
+        let stated =
+            self.options.contains(TABLE_PATH.name).then(|| self.options.text(TABLE_PATH.name));
+        match stated {
+            None | Some("") => dirs::cache_dir().unwrap_or_default().join("ludus"),
+            Some(path) => path.into(),
+        }
+    }
+
+    /// See [`Searcher::prepare`]. It does nothing again until the options change.
+    pub fn prepare(&mut self) -> io::Result<()> {
+        if std::mem::replace(&mut self.is_prepared, true) {
+            return Ok(());
+        }
+        let folder = self.table_folder();
+        self.searcher.prepare(self.referee.as_ref(), &folder)
+    }
+
+    /// See [`Searcher::solve`].
+    pub fn solve(&mut self, request: Request) -> Option<Solution> {
+        self.searcher.solve(self.referee.as_ref(), request)
+    }
+
+    /// See [`Searcher::run_tool`].
+    pub fn run_tool(&mut self, tool: Tool, effort: &Effort) -> anyhow::Result<String> {
+        self.searcher.run_tool(self.referee.as_ref(), tool, effort)
     }
 
     /// Returns to the start, and forgets earlier searches.

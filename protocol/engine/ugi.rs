@@ -63,6 +63,12 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn obey(&mut self, command: Command) -> Result<(), Box<dyn Error>> {
+        if matches!(command, Command::IsReady | Command::Go(_))
+            && let Err(error) = self.engine.prepare()
+        {
+            // This is no `error`, which hosts take for a refused option.
+            say(Info { string: Some(&format!("warning: {error}")), ..Info::default() });
+        }
         match command {
             Command::Hello(family) => self.introduce(family),
             Command::SetOption { name, value } => self.set_option(name, value)?,

@@ -50,7 +50,8 @@ impl OptionLine<'_> {
             OptionKind::Combo(words) => {
                 format!("combo default {value} var {}", words.join(" var "))
             }
-            OptionKind::Halves(..) => format!("string default {value}"),
+            OptionKind::Text if value.is_empty() => "string default <empty>".to_owned(),
+            OptionKind::Halves(..) | OptionKind::Text => format!("string default {value}"),
         }
     }
 }

@@ -28,6 +28,16 @@ pub struct Kalah {
 }
 
 impl Kalah {
+    /// The pits in a row.
+    pub fn pits(&self) -> u32 {
+        self.pits
+    }
+
+    /// Whether a last seed is banked even where the opposite pit is empty.
+    pub fn empty_capture(&self) -> bool {
+        self.empty_capture
+    }
+
     /// The seeds in a game.
     #[inline(always)]
     pub fn seeds(&self) -> u32 {

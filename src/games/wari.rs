@@ -13,8 +13,6 @@ use crate::options::{OptionKind, OptionSpec, Options};
 
 /// The seeds in a game.
 pub const SEEDS: u32 = 48;
-/// The seeds that each pit needs to reach the other row.
-pub const SEEDS_TO_CROSS: u64 = 0x0102_0304_0506;
 
 static SOWINGS: SowingTable = sowing_table(PITS as u8, Route::SkippingOrigin);
 
@@ -47,7 +45,7 @@ impl Wari {
     /// The pits that may be sown, before any rule on grand slams.
     #[inline(always)]
     fn playable(board: &Board) -> u64 {
-        let least = if board.other.pits() == 0 { SEEDS_TO_CROSS } else { Row::EACH_PIT };
+        let least = if board.other.pits() == 0 { Row::TO_LEAVE } else { Row::EACH_PIT };
         board.own.pits_with_at_least(least)
     }
 

@@ -1,28 +1,43 @@
 //! What a running search and the thread that commands it both see.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::Budget;
 use crate::limits::Limits;
 
 /// The limits of one search, its stopwatch and its stop flag.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Control {
     limits: Limits,
     started: Instant,
     /// When the engine's own clock began to run: at the start, or when a ponder move was played.
-    clock_started: OnceLock<Instant>,
-    stopped: AtomicBool,
+    clock_started: Arc<OnceLock<Instant>>,
+    stopped: Arc<AtomicBool>,
+    /// The time since the start at which this part of the search ends, whatever the clock says.
+    part_end: Option<Duration>,
 }
 
 impl Control {
     /// Starts the stopwatch.
     pub fn new(limits: Limits) -> Control {
         let started = Instant::now();
-        let clock_started = if limits.ponder { OnceLock::new() } else { started.into() };
-        Control { limits, started, clock_started, stopped: AtomicBool::new(false) }
+        let clock_started = Arc::new(if limits.ponder { OnceLock::new() } else { started.into() });
+        Control { limits, started, clock_started, stopped: Arc::default(), part_end: None }
+    }
+
+    /// The same search, up to a share of `time` and of any limit of nodes. It has no soft limit.
+    pub fn part(&self, time: Duration, share: f64) -> Control {
+        let nodes = self.limits.nodes.map(|nodes| (nodes as f64 * share) as u64);
+        let limits = Limits { nodes, ..self.limits };
+        Control { limits, part_end: Some(time.mul_f64(share)), ..self.clone() }
+    }
+
+    /// The same search, after earlier parts have spent some nodes.
+    pub fn rest(&self, spent: u64) -> Control {
+        let nodes = self.limits.nodes.map(|nodes| nodes.saturating_sub(spent));
+        Control { limits: Limits { nodes, ..self.limits }, ..self.clone() }
     }
 
     /// The limits that were asked for.
@@ -71,11 +86,15 @@ impl Control {
     /// Whether the search must end now: it was stopped, or the hard limit has come.
     pub fn must_stop(&self, budget: &Budget) -> bool {
         let is_late = || Some(self.clock_started.get()?.elapsed() >= budget.hard?);
-        self.is_stopped() || !self.limits.infinite && is_late() == Some(true)
+        self.is_stopped()
+            || self.part_end.is_some_and(|end| self.elapsed() >= end)
+            || !self.limits.infinite && is_late() == Some(true)
     }
 
     /// Whether `share` of the soft limit is spent. Time spent pondering counts, as its work does.
     pub fn has_spent(&self, budget: &Budget, share: f64) -> bool {
-        !self.awaits_host() && budget.soft.is_some_and(|soft| self.elapsed() >= soft.mul_f64(share))
+        self.part_end.is_none()
+            && !self.awaits_host()
+            && budget.soft.is_some_and(|soft| self.elapsed() >= soft.mul_f64(share))
     }
 }

@@ -4,16 +4,20 @@ pub mod alphabeta;
 mod budget;
 mod control;
 pub mod mcts;
+pub(crate) mod memory;
 
 use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 use crate::cpu::CpuPath;
 use crate::game::{Game, Move, Step};
 use crate::limits::Limits;
 use crate::notation::Notation;
+use crate::options::OptionSpec;
 use crate::record::Record;
 use crate::score::Score;
+use crate::solve::{Effort, Request, Solution, Tool};
 pub use budget::Budget;
 pub use control::Control;
 
@@ -39,6 +43,10 @@ pub struct Settings {
     pub seed: u64,
     /// The instructions to use.
     pub cpu: CpuPath,
+    /// Whether a built-in book may be used.
+    pub own_book: bool,
+    /// No game will be played, so a solver may have all the memory.
+    pub only_solves: bool,
 }
 
 impl Default for Settings {
@@ -51,6 +59,8 @@ impl Default for Settings {
             level: FULL_STRENGTH,
             seed: 0,
             cpu: CpuPath::detect(),
+            own_book: true,
+            only_solves: false,
         }
     }
 }
@@ -90,6 +100,13 @@ pub trait Searcher: Send + 'static {
     /// The game that it plays.
     type Game: Notation;
 
+    /// The options that it has besides those of every engine.
+    const OPTIONS: &[OptionSpec] = &[];
+    /// Whether it implements [`Searcher::solve`].
+    const SOLVES: bool = false;
+    /// The subcommands that [`Searcher::run_tool`] answers.
+    const TOOLS: &[&str] = &[];
+
     /// The limits of each search in `bench`.
     fn bench_limits(&self) -> Limits;
 
@@ -99,6 +116,12 @@ pub trait Searcher: Send + 'static {
 
     /// Forgets earlier searches. It is also called when the rules change.
     fn new_game(&mut self);
+
+    /// Builds or opens the tables for these rules, off the clock. After an error, which is about a
+    /// file in the folder, it plays on without that file.
+    fn prepare(&mut self, _game: &Self::Game, _folder: &Path) -> io::Result<()> {
+        Ok(())
+    }
 
     /// Chooses a move in an unfinished game, however soon it is stopped. It may return as soon as
     /// it has nothing left to learn, even if the search is infinite.
@@ -113,6 +136,16 @@ pub trait Searcher: Send + 'static {
     /// p2. More `samples` take longer and give a better estimate.
     fn ownership(&mut self, _record: &Record<Self::Game>, _samples: u32) -> Option<Vec<f32>> {
         None
+    }
+
+    /// The proven value of a position, with no move if the game is over.
+    fn solve(&mut self, _record: &Record<Self::Game>, _request: Request) -> Option<Solution> {
+        None
+    }
+
+    /// Runs one of [`Searcher::TOOLS`], and gives the lines of its report.
+    fn run_tool(&mut self, _: &Self::Game, tool: Tool, _: &Effort) -> anyhow::Result<String> {
+        unreachable!("{tool:?} is not among this engine's tools")
     }
 }
 

@@ -1,6 +1,8 @@
 //! The engines as their hosts and users meet them: real processes, on real pipes.
 
 mod command_line;
+mod perfect_play;
 mod process;
+mod solving;
 mod strength;
 mod ugi;

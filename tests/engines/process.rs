@@ -8,6 +8,8 @@ pub fn command(game: &str, arguments: &[&str]) -> Command {
     let name = format!("ludus-{game}{}", std::env::consts::EXE_SUFFIX);
     let mut command = Command::new(Path::new(env!("CARGO_BIN_EXE_ludus")).with_file_name(name));
     command.args(["-o", "Hash=4"]).args(arguments);
+    // The tables in a user's own cache must not change what a test sees.
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -47,6 +49,12 @@ impl Conversation {
             replies.push(self.replies.next().expect("the engine is running").unwrap());
         }
         replies
+    }
+
+    #[allow(dead_code, reason = "only the benchmark asks")]
+    pub fn peak_memory(&self) -> String {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim().to_owned()
     }
 }
 

@@ -99,7 +99,7 @@ fn describe_option(&OptionSpec { name, kind, default }: &OptionSpec) -> Value {
         OptionKind::Check => json!(["false", "true"]),
         OptionKind::Spin(min, max) => (min..=max).map(|number| number.to_string()).collect(),
         OptionKind::Combo(words) => json!(words),
-        OptionKind::Halves(..) => Value::Null,
+        OptionKind::Halves(..) | OptionKind::Text => Value::Null,
     };
     json!({ "name": name, "default": default, "values": values })
 }

@@ -77,11 +77,9 @@ pub fn read(bytes: &[u8], rules: &dyn Referee) -> Result<Vec<Document>> {
         |referee: &dyn Referee| vec![Document { line: Line::of(referee), ..Document::default() }];
     let mut referee = rules.duplicate();
     let Err(as_position) = referee.set_position(text) else { return Ok(plain(&*referee)) };
-    // A comma may be part of a move, or stand between two.
-    let spaced = text.replace([',', ';'], " ");
-    let played = referee.play_list(text).or_else(|_| referee.play_list(&spaced));
-    let Err(as_moves) = played else { return Ok(plain(&*referee)) };
-    match records::read_bytes(bytes, None).or_else(|_| records::read_bytes(bytes, Some(rules))) {
+    let Err(as_moves) = referee.play_typed_list(text) else { return Ok(plain(&*referee)) };
+    let names_its_game = text.contains("(;") || text.to_lowercase().contains("[variant");
+    match records::read_bytes(bytes, Some(rules).filter(|_| !names_its_game)) {
         Ok(records) => Ok(records.into_iter().map(Document::of).collect()),
         Err(as_record) if text.contains(['[', '.']) => Err(as_record.into()),
         Err(_) => Err(anyhow!(

@@ -77,7 +77,13 @@ struct Session<'a> {
 impl Session<'_> {
     fn answer(&mut self, request: &Request) -> Answer {
         let (_, obey) = find_command(self.engine, &request.name).ok_or("unknown command")?;
-        obey(self, &mut Arguments::new(&request.arguments, self.engine.referee.info()))
+        let answer =
+            obey(self, &mut Arguments::new(&request.arguments, self.engine.referee.info()));
+        // GTP has no `isready`, but only a command that is off the clock can change the rules.
+        if let Err(error) = self.engine.prepare() {
+            super::solve::warn(format_args!("warning: {error}"));
+        }
+        answer
     }
 
     /// GTP has no command for pondering, so the engine thinks after its move until the next line.

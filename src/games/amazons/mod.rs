@@ -4,7 +4,7 @@ mod notation;
 pub mod rays;
 
 use crate::bits::Bits;
-use crate::game::{Game, Outcome, Side, Step};
+use crate::game::{Game, Move, Outcome, Side, Step};
 use crate::hashing::zobrist;
 use rays::{SQUARES, neighbourhood, queen_reach, region};
 
@@ -72,6 +72,11 @@ fn queen_step(from: u32, to: u32) -> Step {
 #[inline(always)]
 fn arrow_step(to: u32) -> Step {
     Step((1 << 14 | to) as u16)
+}
+
+/// The move with these squares: the amazon's origin, its destination and the arrow's.
+pub fn whole_move([from, to, arrow]: [u32; 3]) -> Move {
+    Move::from_iter([queen_step(from, to), arrow_step(arrow)])
 }
 
 #[inline(always)]

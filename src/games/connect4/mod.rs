@@ -116,6 +116,20 @@ impl<B: Bits> Connect4<B> {
         (discs.all() + self.bottom_row) & self.all_cells
     }
 
+    /// In each column, the cells up to the lowest of `cells`, or all of them if it has none.
+    #[inline(always)]
+    pub fn up_to_lowest(&self, cells: B) -> B {
+        let capped = cells | self.bottom_row << self.rows;
+        (capped - self.bottom_row) ^ capped
+    }
+
+    /// The same bits, spare ones too, with the columns in reverse order.
+    pub fn mirrored(&self, cells: B) -> B {
+        let (stride, first) = (self.stride(), B::bit(self.stride()) - B::bit(0));
+        (0..self.columns)
+            .fold(B::EMPTY, |image, column| image << stride | cells >> (column * stride) & first)
+    }
+
     /// The cells, taken or not, that would give `discs` four in a row.
     #[inline(always)]
     pub fn completions(&self, discs: B) -> B {

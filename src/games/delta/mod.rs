@@ -42,6 +42,11 @@ impl Stones {
         CELLS ^ self.own ^ self.other
     }
 
+    /// The same position with its cells moved.
+    pub fn mapped(&self, map: impl Fn(u32) -> u32) -> Stones {
+        Stones { own: map(self.own), other: map(self.other), ..*self }
+    }
+
     /// Whether the mover may place a stone anywhere: on each side's first turn, and p2's second.
     #[inline(always)]
     fn may_place(&self) -> bool {

@@ -44,8 +44,9 @@ pub struct Board {
 }
 
 impl Board {
+    /// A position with no chain in progress.
     #[inline(always)]
-    fn between_moves(own: u64, other: u64, quiet_plies: u8, mover: Side) -> Board {
+    pub fn between_moves(own: u64, other: u64, quiet_plies: u8, mover: Side) -> Board {
         Board { own, other, trail: 0, continuations: 0, runner: 0, quiet_plies, mover }
     }
 }
@@ -102,6 +103,11 @@ impl Fanorona {
     fn new(columns: u32, rows: u32) -> Fanorona {
         let points = (0..rows).map(|rank| ((1 << columns) - 1) << (rank * lines::STRIDE)).sum();
         Fanorona { columns, rows, points }
+    }
+
+    /// The value of the option `Size`.
+    pub fn size_name(&self) -> String {
+        format!("{}x{}", self.columns, self.rows)
     }
 
     /// The points without a piece.
@@ -169,13 +175,18 @@ impl Game for Fanorona {
     }
 
     #[inline(always)]
+    #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
     fn steps(&self, board: &Board, mut visit: impl FnMut(Step)) {
         if self.is_mid_move(board) {
             for capture in board.continuations.cells() {
                 visit(Step(u16::from(board.runner) | (capture as u16) << 6));
             }
             visit(STOP);
-        } else if !self.first_captures(board, &mut visit) {
+        } else if !self.first_captures(
+            board,
+            #[inline(always)]
+            |step| visit(step),
+        ) {
             let empty = self.empty(board);
             Direction::for_each(
                 #[inline(always)]

@@ -18,6 +18,8 @@ pub struct Row(pub u64);
 impl Row {
     /// One seed in every pit.
     pub const EACH_PIT: u64 = 0x0101_0101_0101;
+    /// The seeds that each pit needs to reach past the end of its row.
+    pub const TO_LEAVE: u64 = 0x0102_0304_0506;
     const PIT_BYTES: u64 = Row::EACH_PIT * 0xff;
 
     /// The seeds in a pit.

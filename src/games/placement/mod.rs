@@ -40,6 +40,27 @@ pub struct Marks {
     is_lost: bool,
 }
 
+impl Marks {
+    /// The same position with its cells moved, by a map that keeps the winning sets.
+    pub fn mapped(&self, map: impl Fn(u64) -> u64) -> Marks {
+        let [own, other, own_threats, other_threats] =
+            [self.own, self.other, self.own_threats, self.other_threats].map(map);
+        Marks { own, other, own_threats, other_threats, ..*self }
+    }
+
+    /// The same cells as the opponent sees them, to ask what it threatens.
+    pub fn passed(&self) -> Marks {
+        let Marks { own, other, own_threats, other_threats, .. } = *self;
+        Marks {
+            own: other,
+            other: own,
+            own_threats: other_threats,
+            other_threats: own_threats,
+            ..*self
+        }
+    }
+}
+
 impl<const SIZE: u32, const LEVELS: u32> Placement<SIZE, LEVELS> {
     const ALL_CELLS: u64 = u64::MAX >> (64 - SIZE * SIZE * LEVELS);
 

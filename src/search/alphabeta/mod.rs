@@ -12,7 +12,6 @@ mod strategy;
 mod table;
 mod worker;
 
-use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::{io, thread};
 
@@ -34,18 +33,18 @@ const MAX_DEPTH: i32 = 120;
 const MAX_HEIGHT: usize = 250;
 
 /// The searcher of a bot whose knowledge is the strategy `S`.
+#[derive(Default)]
 pub struct AlphaBeta<S> {
+    /// The strategy, with any tables that it has been given.
+    pub strategy: S,
+    core: Core,
+}
+
+#[derive(Default)]
+struct Core {
     settings: Settings,
     table: Option<Table>,
     threads: Vec<(Scratch, Root)>,
-    strategy: PhantomData<fn() -> S>,
-}
-
-impl<S> Default for AlphaBeta<S> {
-    fn default() -> Self {
-        let settings = Settings::default();
-        AlphaBeta { settings, table: None, threads: Vec::new(), strategy: PhantomData }
-    }
 }
 
 impl<S: Strategy<Game: Notation>> Searcher for AlphaBeta<S> {
@@ -56,17 +55,18 @@ impl<S: Strategy<Game: Notation>> Searcher for AlphaBeta<S> {
     }
 
     fn configure(&mut self, settings: &Settings) -> io::Result<()> {
-        if self.table.as_ref().map(Table::megabytes) != Some(settings.hash_megabytes) {
-            self.table = Some(Table::new(settings.hash_megabytes)?);
+        let core = &mut self.core;
+        if core.table.as_ref().map(Table::megabytes) != Some(settings.hash_megabytes) {
+            core.table = Some(Table::new(settings.hash_megabytes)?);
         }
-        self.threads.resize_with(settings.threads, || (Scratch::new(), Root::default()));
-        self.settings = *settings;
+        core.threads.resize_with(settings.threads, || (Scratch::new(), Root::default()));
+        core.settings = *settings;
         Ok(())
     }
 
     fn new_game(&mut self) {
-        self.table.iter_mut().for_each(Table::forget_all);
-        self.threads.iter_mut().for_each(|(scratch, _)| scratch.experience.forget_all());
+        self.core.table.iter_mut().for_each(Table::forget_all);
+        self.core.threads.iter_mut().for_each(|(scratch, _)| scratch.experience.forget_all());
     }
 
     fn search(
@@ -75,7 +75,7 @@ impl<S: Strategy<Game: Notation>> Searcher for AlphaBeta<S> {
         control: &Control,
         report: &mut dyn FnMut(&Report),
     ) -> Choice {
-        self.search_as::<S>(record, control, report)
+        self.core.search(&self.strategy, record, control, report)
     }
 }
 
@@ -83,6 +83,18 @@ impl<S> AlphaBeta<S> {
     /// Searches with a strategy for another representation of the same game.
     pub fn search_as<T: Strategy>(
         &mut self,
+        record: &Record<T::Game>,
+        control: &Control,
+        report: &mut dyn FnMut(&Report),
+    ) -> Choice {
+        self.core.search(&T::default(), record, control, report)
+    }
+}
+
+impl Core {
+    fn search<T: Strategy>(
+        &mut self,
+        strategy: &T,
         record: &Record<T::Game>,
         control: &Control,
         report: &mut dyn FnMut(&Report),
@@ -112,7 +124,7 @@ impl<S> AlphaBeta<S> {
                 scratch.path.begin(record.positions().iter().map(|position| game.key(position)));
             }
             on_cpu!(settings.cpu, |cpu| {
-                Worker::<T, _>::new(cpu, game.clone(), &shared, scratch)
+                Worker::new(cpu, strategy, game.clone(), &shared, scratch)
                     .deepen(position, root, role);
             });
         };

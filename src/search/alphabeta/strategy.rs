@@ -53,7 +53,7 @@ impl Selectivity {
 
 /// A bot's knowledge. Every position passed in is unfinished, and scores are for its mover.
 /// Implementations are `#[inline(always)]`, to be compiled with the search's CPU features.
-pub trait Strategy: 'static {
+pub trait Strategy: Default + Send + Sync + 'static {
     /// The game that it knows.
     type Game: Game;
 
@@ -89,6 +89,12 @@ pub trait Strategy: 'static {
             |index, amount| sum += Self::WEIGHTS[index] * amount,
         );
         (sum / WEIGHT_UNIT).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+    }
+
+    /// An estimate from an endgame table, which takes the place of [`Strategy::evaluate`].
+    #[inline(always)]
+    fn look_up(&self, _game: &Self::Game, _position: &PositionOf<Self>) -> Option<Score> {
+        None
     }
 
     /// How many more of its own moves the mover should divide the clock between.

@@ -6,10 +6,9 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::MmapMut;
-
 use crate::game::Step;
 use crate::score::Score;
+use crate::search::memory::Memory;
 
 /// What a search found out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +57,7 @@ type Bucket = [[AtomicU64; 2]; 4];
 
 /// The table's memory, and the stamps that say which of its entries are current.
 pub struct Table {
-    memory: MmapMut,
+    memory: Memory,
     stamp: u64,
     /// Entries from before this search count as empty, so a new game need not clear the memory.
     first_stamp: u64,
@@ -66,17 +65,11 @@ pub struct Table {
 
 impl Table {
     pub fn new(megabytes: usize) -> io::Result<Table> {
-        let mut memory = MmapMut::map_anon(megabytes.saturating_mul(1 << 20))?;
-        // Probes land anywhere, so small pages would miss the TLB on most of them.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        // Touching the pages now keeps their faults off the clock.
-        memory.fill(0);
-        Ok(Table { memory, stamp: 0, first_stamp: 1 })
+        Ok(Table { memory: Memory::new(megabytes)?, stamp: 0, first_stamp: 1 })
     }
 
     pub fn megabytes(&self) -> usize {
-        self.memory.len() >> 20
+        self.memory.megabytes()
     }
 
     pub fn forget_all(&mut self) {
@@ -87,11 +80,10 @@ impl Table {
     pub fn share(&mut self) -> SharedTable<'_> {
         self.stamp += 1;
         if self.stamp > u64::MAX >> STAMP_SHIFT {
-            self.memory.fill(0);
+            self.memory.clear();
             (self.stamp, self.first_stamp) = (1, 1);
         }
-        // SAFETY: any bytes are valid atomic words, and the mutable borrow excludes other access.
-        let (_, buckets, _) = unsafe { self.memory.align_to_mut::<Bucket>() };
+        let buckets = self.memory.words().as_chunks().0.as_chunks().0;
         SharedTable { buckets, stamp: self.stamp, first_stamp: self.first_stamp }
     }
 }

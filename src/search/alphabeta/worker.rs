@@ -59,6 +59,7 @@ pub struct Place {
 /// A thread while it searches.
 pub struct Worker<'a, S: Strategy, C: Cpu> {
     pub cpu: C,
+    strategy: &'a S,
     pub game: S::Game,
     pub table: SharedTable<'a>,
     pub shared: &'a Shared<'a>,
@@ -74,9 +75,16 @@ pub struct Worker<'a, S: Strategy, C: Cpu> {
 }
 
 impl<'a, S: Strategy, C: Cpu> Worker<'a, S, C> {
-    pub fn new(cpu: C, game: S::Game, shared: &'a Shared<'a>, scratch: &'a mut Scratch) -> Self {
+    pub fn new(
+        cpu: C,
+        strategy: &'a S,
+        game: S::Game,
+        shared: &'a Shared<'a>,
+        scratch: &'a mut Scratch,
+    ) -> Self {
         Worker {
             cpu,
+            strategy,
             game,
             table: shared.table,
             shared,
@@ -118,7 +126,10 @@ impl<'a, S: Strategy, C: Cpu> Worker<'a, S, C> {
     #[inline(always)]
     pub fn evaluate(&mut self, position: &PositionOf<S>) -> Score {
         self.evaluations += 1;
-        S::evaluate(self.cpu, &self.game, position)
+        match self.strategy.look_up(&self.game, position) {
+            Some(score) => score,
+            None => S::evaluate(self.cpu, &self.game, position),
+        }
     }
 
     /// The least and the most that a position can be worth, counted from the root. They are equal

@@ -155,7 +155,11 @@ class AnalysisPage {
     /** @type {GameDocument[]} */
     const records = await upload(`read?rules=${rules}`, source);
     /** @param {GameDocument} record */
-    const load = (record) => this.#load(record, record.line.moves.length);
+    const load = (record) => {
+      // On a phone, the board is above the buttons.
+      scrollTo(0, 0);
+      return this.#load(record, record.line.moves.length);
+    };
     if (records.length === 1) return load(records[0]);
     /** @type {[string, string][]} */
     const titles = records.map(({ players = [], outcome }, index) => [

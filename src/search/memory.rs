@@ -1,0 +1,38 @@
+//! The memory of a hash table.
+
+use std::io;
+use std::sync::atomic::AtomicU64;
+
+use memmap2::MmapMut;
+
+/// Words that begin as zero, aligned to a page.
+pub struct Memory(MmapMut);
+
+impl Memory {
+    /// Takes the memory at once, which keeps its page faults off the clock.
+    pub fn new(megabytes: usize) -> io::Result<Memory> {
+        let mut memory = Memory(MmapMut::map_anon(megabytes.saturating_mul(1 << 20))?);
+        // Probes land anywhere, so small pages would miss the TLB on most of them.
+        #[cfg(target_os = "linux")]
+        let _ = memory.0.advise(memmap2::Advice::HugePage);
+        memory.clear();
+        Ok(memory)
+    }
+
+    /// Its size.
+    pub fn megabytes(&self) -> usize {
+        self.0.len() >> 20
+    }
+
+    /// Sets every word to zero.
+    pub fn clear(&mut self) {
+        self.0.fill(0);
+    }
+
+    /// The words, for any number of threads to use.
+    #[inline(always)]
+    pub fn words(&mut self) -> &[AtomicU64] {
+        // SAFETY: any bytes are valid atomic words, and the mutable borrow excludes other access.
+        unsafe { self.0.align_to_mut().1 }
+    }
+}
