@@ -283,7 +283,8 @@ fn deltas_strategies_win_against_every_reply() {
 #[test]
 #[ignore = "needs a release build; .ci/run has one"]
 fn qubics_strategy_wins_against_every_reply() {
-    assert!(lines("qubic", &["verify"], "")[0].starts_with("the first player wins"));
+    let output = run("qubic", &["verify"], b"");
+    assert!(output.status.success() && output.stdout.starts_with(b"the first player wins"));
 }
 
 #[test]
