@@ -11,6 +11,7 @@ use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
 use crate::mancala;
+use crate::mancala::index::seeds_in_play;
 use crate::mancala::table::estimate;
 use crate::tables::{self, KalahTable};
 
@@ -43,7 +44,7 @@ impl Strategy for KalahStrategy {
     }
 
     fn moves_left(_: &Kalah, board: &Board) -> u32 {
-        6 + (board.own.seeds_in_play() + board.other.seeds_in_play()) / 4
+        6 + seeds_in_play(board) / 4
     }
 
     /// Free turns come first, and of those the one nearest the store, as it spoils no other.

@@ -7,7 +7,7 @@ use ludus::games::mancala::{Board, Row};
 use ludus::solve::table_file::TableFile;
 
 use crate::mancala::index::Index;
-use crate::mancala::table::{Recipe, Table};
+use crate::mancala::table::{Recipe, Table, row_lead};
 
 pub type KalahTable = Table<1>;
 
@@ -35,7 +35,7 @@ pub fn split_gain(board: &Board, next: &Board) -> (i32, bool, Board) {
 #[inline(always)]
 pub fn final_margin(board: &Board) -> Option<i32> {
     let is_over = board.own.pits() == 0 || board.other.pits() == 0;
-    is_over.then(|| board.own.seeds_in_play() as i32 - board.other.seeds_in_play() as i32)
+    is_over.then(|| row_lead(board))
 }
 
 /// A move that banks nothing brings seeds nearer to the store, so the recursion ends.

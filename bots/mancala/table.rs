@@ -81,6 +81,12 @@ pub fn banked_lead(board: &Board) -> i32 {
     board.own.store() as i32 - board.other.store() as i32
 }
 
+/// The mover's lead in the rows, which is its margin once each side takes its own.
+#[inline(always)]
+pub fn row_lead(board: &Board) -> i32 {
+    board.own.seeds_in_play() as i32 - board.other.seeds_in_play() as i32
+}
+
 /// The estimate for a position in which a table gives the mover `margin` of the seeds in play. A
 /// winner gains by getting seeds off the board, so that it makes progress.
 #[inline(always)]

@@ -64,7 +64,7 @@ impl<const SIZE: u32, const LEVELS: u32> Strategy for PlacementStrategy<SIZE, LE
         if marks.own_threats != 0 {
             return (win_in(1), win_in(1));
         }
-        if marks.other_threats.count() > 1 {
+        if marks.other_threats.has_several() {
             return (-win_in(2), -win_in(2));
         }
         if Self::IS_QUBIC {

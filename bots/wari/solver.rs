@@ -18,7 +18,7 @@ use ludus::solve::proof::{Goal, Prover, Standing};
 use ludus::solve::{Effort, Request, Solution, Solver, TABLE_PATH, Tool, Verdict};
 
 use crate::mancala::index::seeds_in_play;
-use crate::mancala::table::{Recipe, banked_lead};
+use crate::mancala::table::{Recipe, banked_lead, row_lead};
 use crate::strategy::WariStrategy;
 use crate::tables::{Entry, WariTable};
 
@@ -56,10 +56,7 @@ impl Goal for Ahead<'_> {
         let needed = self.lead - for_hero(banked_lead(board));
         let settled = |is_met| if is_met { Standing::Proven(0) } else { Standing::Refuted };
         if self.game.outcome(board).is_some() {
-            return settled(
-                for_hero(board.own.seeds_in_play() as i32 - board.other.seeds_in_play() as i32)
-                    >= needed,
-            );
+            return settled(for_hero(row_lead(board)) >= needed);
         }
         if needed <= -(seeds as i32) || needed > seeds as i32 {
             return settled(needed <= 0);

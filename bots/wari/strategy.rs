@@ -10,6 +10,7 @@ use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
 use crate::mancala;
+use crate::mancala::index::seeds_in_play;
 use crate::mancala::table::estimate;
 use crate::tables::{Entry, WariTable};
 
@@ -48,7 +49,7 @@ impl Strategy for WariStrategy {
     }
 
     fn moves_left(_: &Wari, board: &Board) -> u32 {
-        20 + (board.own.seeds_in_play() + board.other.seeds_in_play()) / 3
+        20 + seeds_in_play(board) / 3
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ use ludus::games::wari::Wari;
 use ludus::solve::table_file::{TableFile, filled};
 
 use crate::mancala::index::{Index, seeds_in_play};
-use crate::mancala::table::{Recipe, Table};
+use crate::mancala::table::{Recipe, Table, row_lead};
 
 pub type WariTable = Table<2>;
 
@@ -75,7 +75,7 @@ impl Level<'_> {
             let (mut moving, mut waiting, mut open_moves) =
                 (i32::from(i8::MIN), i32::from(i8::MAX), 0);
             if game.outcome(board).is_some() {
-                moving = board.own.seeds_in_play() as i32 - board.other.seeds_in_play() as i32;
+                moving = row_lead(board);
                 waiting = -moving;
             } else {
                 game.steps(board, |step| {
@@ -232,7 +232,7 @@ mod tests {
         let mut values = vec![[floor; 2]; index.level(seeds).end];
         while std::mem::take(&mut is_changed) {
             index.for_each(seeds, &mut |board| {
-                let rows = board.own.seeds_in_play() as i32 - board.other.seeds_in_play() as i32;
+                let rows = row_lead(board);
                 let mut found = [rows, -rows];
                 if game.outcome(board).is_none() {
                     found = [i32::MIN, i32::MAX];

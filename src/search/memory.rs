@@ -36,3 +36,9 @@ impl Memory {
         unsafe { self.0.align_to_mut().1 }
     }
 }
+
+/// The bucket that a key's high bits choose.
+#[inline(always)]
+pub fn bucket_of<T>(buckets: &[T], key: u64) -> &T {
+    &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+}

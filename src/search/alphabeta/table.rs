@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::game::Step;
 use crate::score::Score;
-use crate::search::memory::Memory;
+use crate::search::memory::{Memory, bucket_of};
 
 /// What a search found out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +99,7 @@ pub struct SharedTable<'a> {
 impl SharedTable<'_> {
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+        bucket_of(self.buckets, key)
     }
 
     /// Starts to fetch a position's bucket, so that other work hides the wait for memory.

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Value;
-use crate::search::memory::Memory;
+use crate::search::memory::{Memory, bucket_of};
 
 /// The low bits of a key that an entry holds. Its high bits choose the bucket.
 const CHECK_BITS: u32 = 42;
@@ -71,7 +71,7 @@ fn holds(entry: u64, key: u64) -> bool {
 impl SharedTable<'_> {
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+        bucket_of(self.buckets, key)
     }
 
     /// Starts to fetch a position's bucket, so that other work hides the wait for memory.

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::search::memory::Memory;
+use crate::search::memory::{Memory, bucket_of};
 
 const FIELD_BITS: u32 = 29;
 /// Above every number of an unsolved position.
@@ -72,7 +72,7 @@ impl Table {
 
     fn bucket(&mut self, key: u64) -> &Bucket {
         let buckets: &[Bucket] = self.memory.words().as_chunks().0.as_chunks().0;
-        &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+        bucket_of(buckets, key)
     }
 
     pub fn probe(&mut self, key: u64) -> Option<Standing> {
