@@ -29,9 +29,7 @@ impl ClusterArgs {
         } else {
             command = Command::new("parallel");
             command.args(["--pipe", "-N1", "--line-buffer", "--jobs", &self.jobs().to_string()]);
-            // A count in front of a login saves parallel from asking the host for its cores.
-            let counted = self.ssh.iter().map(|login| format!("{}/{login}", self.jobs()));
-            command.args(["--sshlogin", &counted.collect::<Vec<_>>().join(",")]);
+            command.args(["--sshlogin", &self.ssh.join(",")]);
             // A host that is down fails at once, and so would be given most of the batches.
             if is_retry {
                 command.args(["--retries", &self.ssh.len().to_string()]);
