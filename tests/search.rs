@@ -52,11 +52,13 @@ impl<G: Notation, const MODE: u8> Strategy for Noise<G, MODE> {
             reduction_percent: 60,
             futility_depth: 2,
             futility_margin: 100,
-            order_by_evaluation: true,
+            glance_depth: 1,
+            shortfall_percent: 100,
+            despair_depth: 1,
+            probe_depth: 3,
             ..Selectivity::SAFE
         },
     };
-    const ASPIRATION: Score = 10;
     const BENCH_DEPTH: u32 = 1;
     const WEIGHTS: &[i32] = &[WEIGHT_UNIT];
 

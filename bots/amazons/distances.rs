@@ -15,6 +15,8 @@ pub struct Race {
     pub reached: [u128; 2],
     /// The mover's lead in squares reached, summed over the moves with the weights of the race.
     pub lead: i32,
+    /// The squares that each side reaches in one move.
+    pub first: [u128; 2],
 }
 
 impl Race {
@@ -58,6 +60,9 @@ pub fn queen_race<C: Cpu>(cpu: C, board: &Board, reachable: u128) -> Race {
     let mut weight = 4;
     loop {
         (own, other) = (slides.reach(own) & board.empty, slides.reach(other) & board.empty);
+        if weight == 4 {
+            race.first = [own, other];
+        }
         race.record([own, other], weight);
         weight /= 2;
         if own | other == reachable {

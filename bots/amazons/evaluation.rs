@@ -49,23 +49,25 @@ pub fn features<C: Cpu>(cpu: C, board: &Board, mut visit: impl FnMut(usize, i32)
 /// How near `amazons` are to being shut out of the squares that the opponent can reach.
 #[inline(always)]
 fn cramp(amazons: u128, contested: u128) -> i32 {
+    amazons.cells().map(|square| penalty(square, contested)).sum()
+}
+
+/// How near an amazon is to being shut out of some squares.
+#[inline(always)]
+pub fn penalty(square: u32, squares: u128) -> i32 {
     /// Two ranks and two files from the corner, a word holds all squares within two steps.
     const CENTRE: u32 = 2 * STRIDE + 2;
     let widen = |squares: u64| {
         let wide = squares | squares << 1 | squares >> 1;
         wide | wide << STRIDE | wide >> STRIDE
     };
-    let mut total = 0;
-    for square in amazons.cells() {
-        let around = match square.checked_sub(CENTRE) {
-            Some(corner) => (contested >> corner) as u64,
-            None => (contested as u64) << (CENTRE - square),
-        };
-        let neighbours = widen(1 << CENTRE) & around;
-        let liberties = neighbours.count() + (widen(neighbours) & around).count();
-        total += i32::from(PENALTIES[liberties as usize]);
-    }
-    total
+    let around = match square.checked_sub(CENTRE) {
+        Some(corner) => (squares >> corner) as u64,
+        None => (squares as u64) << (CENTRE - square),
+    };
+    let neighbours = widen(1 << CENTRE) & around;
+    let liberties = neighbours.count() + (widen(neighbours) & around).count();
+    PENALTIES[liberties as usize].into()
 }
 
 /// By liberties: twice the free neighbours, plus the squares one step further. The last few

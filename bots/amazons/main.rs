@@ -3,6 +3,7 @@
 mod distances;
 mod evaluation;
 mod filling;
+mod inputs;
 mod solver;
 mod strategy;
 
@@ -14,5 +15,5 @@ use solver::AmazonsSolver;
 use strategy::AmazonsStrategy;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<AmazonsStrategy>(Perfecting::<AmazonsSolver>::default())
+    engine::main_with_strategy::<AmazonsStrategy, Perfecting<AmazonsSolver>>()
 }

@@ -5,14 +5,10 @@ use ludus::bits::Bits;
 use ludus::cpu::Cpu;
 use ludus::games::amazons::rays::region;
 use ludus::games::amazons::{Amazons, Board};
-use ludus::score::Score;
-use ludus::search::alphabeta::{Selectivity, Strategy};
+use ludus::network::{Inputs, Shape};
+use ludus::search::alphabeta::{Breadth, Selectivity, Strategy};
 
-use crate::evaluation;
-
-const QUEEN_STEPS: usize = 6;
-const ARROWS: usize = 3;
-const ROOT_MOVES: usize = 60;
+use crate::{evaluation, inputs};
 
 #[derive(Default)]
 pub struct AmazonsStrategy;
@@ -20,16 +16,43 @@ pub struct AmazonsStrategy;
 impl Strategy for AmazonsStrategy {
     type Game = Amazons;
 
-    const SELECTIVITY: Selectivity =
-        Selectivity { order_by_evaluation: true, reduction_percent: 0, ..Selectivity::SAFE };
-    const ASPIRATION: Score = 150;
+    const SELECTIVITY: Selectivity = Selectivity {
+        glance_depth: 1,
+        breadth: Breadth { least: 6, growth_percent: 100 },
+        mid_move_breadth: Breadth { least: 3, growth_percent: 50 },
+        root_breadth: 60,
+        aspiration: 150,
+        ..Selectivity::SAFE
+    };
     const BENCH_DEPTH: u32 = 5;
     const NODES_PER_POLL: u64 = 256;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; evaluation::FEATURES];
+    const NETWORK: Shape = inputs::SHAPE;
+    const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin");
+    const TEACHING: Selectivity = Selectivity {
+        glance_depth: 1,
+        breadth: Breadth { least: 3, growth_percent: 100 },
+        mid_move_breadth: Breadth { least: 2, growth_percent: 50 },
+        root_breadth: 12,
+        aspiration: 150,
+        ..Selectivity::SAFE
+    };
+    const JUDGES_MID_MOVE: bool = true;
+    const SYMMETRIES: u32 = 8;
 
     #[inline(always)]
     fn features<C: Cpu>(cpu: C, _: &Amazons, board: &Board, visit: impl FnMut(usize, i32)) {
         evaluation::features(cpu, board, visit);
+    }
+
+    #[inline(always)]
+    fn inputs<C: Cpu>(cpu: C, game: &Amazons, board: &Board) -> Inputs {
+        inputs::of(cpu, *game, board)
+    }
+
+    #[inline(always)]
+    fn mirrored(game: &Amazons, board: &Board, symmetry: u32) -> Board {
+        inputs::mirrored(*game, board, symmetry)
     }
 
     /// Filling one's own territory takes no thought, so only shared squares count.
@@ -43,19 +66,5 @@ impl Strategy for AmazonsStrategy {
     #[inline(always)]
     fn max_plies(_: &Amazons, board: &Board) -> i32 {
         board.empty.count() as i32
-    }
-
-    #[inline(always)]
-    fn breadth(board: &Board, depth: i32) -> usize {
-        match board.shooter {
-            None => QUEEN_STEPS + depth as usize,
-            // These arrows are leaves, and come in no order of value.
-            Some(_) if depth == 1 => usize::MAX,
-            Some(_) => ARROWS + depth as usize / 2,
-        }
-    }
-
-    fn root_breadth(_: i32) -> usize {
-        ROOT_MOVES
     }
 }

@@ -12,7 +12,7 @@ use ludus::limits::Limits;
 use ludus::protocol::engine;
 use ludus::record::Record;
 use ludus::search::alphabeta::AlphaBeta;
-use ludus::search::{Choice, Control, Report, Searcher, Settings};
+use ludus::search::{Choice, Control, Knob, Report, Searcher, Settings};
 use ludus::solve::Perfecting;
 use solver::Connect4Solver;
 use strategy::Connect4Strategy;
@@ -30,6 +30,10 @@ impl Searcher for NarrowestWords {
 
     fn configure(&mut self, settings: &Settings) -> io::Result<()> {
         self.0.configure(settings)
+    }
+
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        self.0.knobs()
     }
 
     fn new_game(&mut self) {
@@ -51,5 +55,5 @@ impl Searcher for NarrowestWords {
 }
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<Connect4Strategy<u128>>(Perfecting::<Connect4Solver>::default())
+    engine::main_with_strategy::<Connect4Strategy<u128>, Perfecting<Connect4Solver>>()
 }

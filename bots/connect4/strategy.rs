@@ -45,8 +45,7 @@ impl<B: Bits> Strategy for Connect4Strategy<B> {
     type Game = Connect4<B>;
 
     const SELECTIVITY: Selectivity =
-        Selectivity { reduction_percent: 50, table_depth: 2, ..Selectivity::SAFE };
-    const ASPIRATION: Score = 20;
+        Selectivity { reduction_percent: 50, table_depth: 2, aspiration: 20, ..Selectivity::SAFE };
     const BENCH_DEPTH: u32 = 18;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; evaluation::FEATURES];
 

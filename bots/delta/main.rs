@@ -11,5 +11,5 @@ use solver::DeltaSolver;
 use strategy::DeltaStrategy;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<DeltaStrategy>(Perfecting::<DeltaSolver>::default())
+    engine::main_with_strategy::<DeltaStrategy, Perfecting<DeltaSolver>>()
 }

@@ -59,8 +59,8 @@ fn side_features(stones: u32, empty: u32) -> [i32; SIDE_FEATURES] {
 impl Strategy for DeltaStrategy {
     type Game = Delta;
 
-    const SELECTIVITY: Selectivity = Selectivity { reduction_percent: 50, ..Selectivity::SAFE };
-    const ASPIRATION: Score = 25;
+    const SELECTIVITY: Selectivity =
+        Selectivity { reduction_percent: 50, aspiration: 25, ..Selectivity::SAFE };
     const BENCH_DEPTH: u32 = 12;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; 2 * SIDE_FEATURES + 1];
 

@@ -1,6 +1,7 @@
 //! The Fanorona engine.
 
 mod evaluation;
+mod inputs;
 mod solver;
 mod strategy;
 mod tables;
@@ -13,5 +14,5 @@ use solver::FanoronaSolver;
 use strategy::FanoronaStrategy;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<FanoronaStrategy>(Perfecting::<FanoronaSolver>::default())
+    engine::main_with_strategy::<FanoronaStrategy, Perfecting<FanoronaSolver>>()
 }

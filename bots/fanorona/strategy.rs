@@ -6,15 +6,13 @@ use ludus::bits::Bits;
 use ludus::cpu::Cpu;
 use ludus::game::{Game, Step};
 use ludus::games::fanorona::{Board, Fanorona};
+use ludus::network::{Inputs, Shape};
 use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy};
 use ludus::solve::Verdict;
 
-use crate::evaluation;
 use crate::tables::Table;
-
-/// The plies past the horizon in which captures are played out. In the opening they never end.
-const CAPTURE_PLIES: i32 = 1;
+use crate::{evaluation, inputs};
 
 #[derive(Default)]
 pub struct FanoronaStrategy {
@@ -29,15 +27,30 @@ impl Strategy for FanoronaStrategy {
         table_depth: 2,
         futility_depth: 3,
         futility_margin: 100,
+        // In the opening, captures never end.
+        noisy_plies: 1,
+        aspiration: 30,
         ..Selectivity::SAFE
     };
-    const ASPIRATION: Score = 30;
     const BENCH_DEPTH: u32 = 10;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; evaluation::FEATURES];
+    const NETWORK: Shape = inputs::SHAPE;
+    const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin");
+    const SYMMETRIES: u32 = 4;
 
     #[inline(always)]
     fn features<C: Cpu>(_: C, game: &Fanorona, board: &Board, visit: impl FnMut(usize, i32)) {
         evaluation::features(game, board, visit);
+    }
+
+    #[inline(always)]
+    fn inputs<C: Cpu>(_: C, game: &Fanorona, board: &Board) -> Inputs {
+        inputs::of(game, board)
+    }
+
+    #[inline(always)]
+    fn mirrored(game: &Fanorona, board: &Board, symmetry: u32) -> Board {
+        inputs::mirrored(game, board, symmetry)
     }
 
     #[inline(always)]
@@ -63,9 +76,7 @@ impl Strategy for FanoronaStrategy {
     }
 
     #[inline(always)]
-    fn noisy_steps(game: &Fanorona, board: &Board, beyond: i32, visit: impl FnMut(Step)) {
-        if beyond < CAPTURE_PLIES {
-            game.first_captures(board, visit);
-        }
+    fn noisy_steps(game: &Fanorona, board: &Board, visit: impl FnMut(Step)) {
+        game.first_captures(board, visit);
     }
 }

@@ -14,5 +14,5 @@ use solver::KalahSolver;
 use strategy::KalahStrategy;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<KalahStrategy>(Perfecting::<KalahSolver>::default())
+    engine::main_with_strategy::<KalahStrategy, Perfecting<KalahSolver>>()
 }

@@ -7,6 +7,7 @@ use ludus::cpu::Cpu;
 use ludus::game::{Game, Step};
 use ludus::games::kalah::Kalah;
 use ludus::games::mancala::Board;
+use ludus::network::{Inputs, Shape};
 use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
@@ -27,15 +28,22 @@ impl Strategy for KalahStrategy {
         reduction_percent: 50,
         futility_depth: 4,
         futility_margin: 120,
+        aspiration: 40,
         ..Selectivity::SAFE
     };
-    const ASPIRATION: Score = 40;
     const BENCH_DEPTH: u32 = 16;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; mancala::FEATURES];
+    const NETWORK: Shape = mancala::inputs::SHAPE;
+    const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin");
 
     #[inline(always)]
     fn features<C: Cpu>(_: C, _: &Kalah, board: &Board, visit: impl FnMut(usize, i32)) {
         mancala::features(board, visit);
+    }
+
+    #[inline(always)]
+    fn inputs<C: Cpu>(_: C, game: &Kalah, board: &Board) -> Inputs {
+        mancala::inputs::inputs(board, u64::from(game.empty_capture()) | 1 << game.pits())
     }
 
     #[inline(always)]
@@ -65,7 +73,7 @@ impl Strategy for KalahStrategy {
     }
 
     #[inline(always)]
-    fn noisy_steps(game: &Kalah, board: &Board, _: i32, mut visit: impl FnMut(Step)) {
+    fn noisy_steps(game: &Kalah, board: &Board, mut visit: impl FnMut(Step)) {
         game.steps(
             board,
             #[inline(always)]

@@ -2,6 +2,7 @@
 //! number of seeds is worth in each pit.
 
 pub mod index;
+pub mod inputs;
 pub mod table;
 
 use ludus::games::mancala::{Board, PITS};

@@ -31,9 +31,11 @@ fn open_sets(sets: &[u64], marks: u64, blockers: u64) -> [u8; 4] {
 impl<const SIZE: u32, const LEVELS: u32> Strategy for PlacementStrategy<SIZE, LEVELS> {
     type Game = Placement<SIZE, LEVELS>;
 
-    const SELECTIVITY: Selectivity =
-        Selectivity { reduction_percent: if Self::IS_QUBIC { 40 } else { 0 }, ..Selectivity::SAFE };
-    const ASPIRATION: Score = 30;
+    const SELECTIVITY: Selectivity = Selectivity {
+        reduction_percent: if Self::IS_QUBIC { 40 } else { 0 },
+        aspiration: 30,
+        ..Selectivity::SAFE
+    };
     const BENCH_DEPTH: u32 = if Self::IS_QUBIC { 6 } else { 16 };
     const NODES_PER_POLL: u64 = if Self::IS_QUBIC { 16 } else { 1024 };
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; 7];

@@ -13,5 +13,5 @@ use placement::PlacementStrategy;
 use solver::QubicSolver;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<PlacementStrategy<4, 4>>(Perfecting::<QubicSolver>::default())
+    engine::main_with_strategy::<PlacementStrategy<4, 4>, Perfecting<QubicSolver>>()
 }

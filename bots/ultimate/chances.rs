@@ -7,7 +7,7 @@ use ludus::games::ultimate::{LINES, NINE};
 
 /// The chance that stands for certainty.
 pub const CERTAIN: i32 = 255;
-const PATTERNS: usize = 3_usize.pow(9);
+pub const PATTERNS: usize = 3_usize.pow(9);
 
 /// A set of cells, read as a number in base 3.
 static TERNARY: [u16; 512] = {
@@ -26,7 +26,7 @@ pub struct Chances(Vec<[u8; 2]>);
 pub static CHANCES: LazyLock<Chances> = LazyLock::new(Chances::compute);
 
 #[inline(always)]
-fn pattern([p1, p2]: [u16; 2]) -> usize {
+pub fn pattern([p1, p2]: [u16; 2]) -> usize {
     usize::from(TERNARY[usize::from(p1 & NINE)] + 2 * TERNARY[usize::from(p2 & NINE)])
 }
 

@@ -1,6 +1,7 @@
 //! The Ultimate Tic-Tac-Toe engine.
 
 mod chances;
+mod inputs;
 mod solver;
 mod strategy;
 
@@ -13,6 +14,6 @@ use strategy::UltimateStrategy;
 
 fn main() -> ExitCode {
     // Built now, it costs the first search nothing.
-    std::sync::LazyLock::force(&chances::CHANCES);
-    engine::main_with_weights::<UltimateStrategy>(Perfecting::<UltimateSolver>::default())
+    std::sync::LazyLock::force(&inputs::SMALL_BOARDS);
+    engine::main_with_strategy::<UltimateStrategy, Perfecting<UltimateSolver>>()
 }

@@ -4,10 +4,12 @@ use ludus::bits::Bits;
 use ludus::cpu::Cpu;
 use ludus::game::Step;
 use ludus::games::ultimate::{Boards, Ultimate, completions, place, step_at};
+use ludus::network::{Inputs, Shape};
 use ludus::score::{Score, WIN, win_in};
 use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
 use crate::chances::{CERTAIN, CHANCES};
+use crate::inputs;
 
 const SIDE_FEATURES: usize = 6;
 /// Each rule set has its own weights, for the sides' features, a free choice, and the turn.
@@ -48,13 +50,17 @@ impl Strategy for UltimateStrategy {
     const SELECTIVITY: Selectivity = Selectivity {
         reduction_percent: 50,
         table_depth: 3,
+        noisy_plies: 0,
         futility_depth: 4,
         futility_margin: 60,
+        aspiration: 20,
         ..Selectivity::SAFE
     };
-    const ASPIRATION: Score = 20;
     const BENCH_DEPTH: u32 = 11;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; 2 * RULE_FEATURES];
+    const NETWORK: Shape = inputs::SHAPE;
+    const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin");
+    const SYMMETRIES: u32 = 8;
 
     #[inline(always)]
     fn features<C: Cpu>(_: C, game: &Ultimate, boards: &Boards, mut visit: impl FnMut(usize, i32)) {
@@ -72,6 +78,16 @@ impl Strategy for UltimateStrategy {
         }
         visit(first + SIDE_FEATURES, i32::from(boards.allowed.count() > 1));
         visit(first + SIDE_FEATURES + 1, 1);
+    }
+
+    #[inline(always)]
+    fn inputs<C: Cpu>(_: C, game: &Ultimate, boards: &Boards) -> Inputs {
+        inputs::of(*game, boards)
+    }
+
+    #[inline(always)]
+    fn mirrored(_: &Ultimate, boards: &Boards, symmetry: u32) -> Boards {
+        inputs::mirrored(boards, symmetry)
     }
 
     fn moves_left(game: &Ultimate, boards: &Boards) -> u32 {
@@ -115,7 +131,7 @@ impl Strategy for UltimateStrategy {
     }
 
     #[inline(always)]
-    fn noisy_steps(_: &Ultimate, boards: &Boards, _: i32, mut visit: impl FnMut(Step)) {
+    fn noisy_steps(_: &Ultimate, boards: &Boards, mut visit: impl FnMut(Step)) {
         for board in boards.allowed.cells() {
             for cell in winning_cells(boards, boards.mover as usize, board).cells() {
                 visit(step_at(board, cell));

@@ -14,5 +14,5 @@ use solver::WariSolver;
 use strategy::WariStrategy;
 
 fn main() -> ExitCode {
-    engine::main_with_weights::<WariStrategy>(Perfecting::<WariSolver>::default())
+    engine::main_with_strategy::<WariStrategy, Perfecting<WariSolver>>()
 }

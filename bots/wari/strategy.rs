@@ -6,6 +6,7 @@ use ludus::cpu::Cpu;
 use ludus::game::{Game, Step};
 use ludus::games::mancala::Board;
 use ludus::games::wari::Wari;
+use ludus::network::{Inputs, Shape};
 use ludus::score::Score;
 use ludus::search::alphabeta::{Selectivity, Strategy, URGENT};
 
@@ -32,15 +33,22 @@ impl Strategy for WariStrategy {
         futility_depth: 7,
         table_depth: 3,
         futility_margin: 35,
+        aspiration: 20,
         ..Selectivity::SAFE
     };
-    const ASPIRATION: Score = 20;
     const BENCH_DEPTH: u32 = 26;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; mancala::FEATURES];
+    const NETWORK: Shape = mancala::inputs::SHAPE;
+    const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin");
 
     #[inline(always)]
     fn features<C: Cpu>(_: C, _: &Wari, board: &Board, visit: impl FnMut(usize, i32)) {
         mancala::features(board, visit);
+    }
+
+    #[inline(always)]
+    fn inputs<C: Cpu>(_: C, game: &Wari, board: &Board) -> Inputs {
+        mancala::inputs::inputs(board, (*game == Wari::Awari).into())
     }
 
     #[inline(always)]
@@ -61,7 +69,7 @@ impl Strategy for WariStrategy {
     }
 
     #[inline(always)]
-    fn noisy_steps(game: &Wari, board: &Board, _: i32, mut visit: impl FnMut(Step)) {
+    fn noisy_steps(game: &Wari, board: &Board, mut visit: impl FnMut(Step)) {
         game.steps(
             board,
             #[inline(always)]

@@ -18,7 +18,7 @@ use anyhow::Context;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 
 use super::ugi::{Command, CommandError};
-use crate::learn::{self, Plan};
+use crate::learn::{self, Course, Plan, Workshop};
 use crate::notation::Notation;
 use crate::options::parse_assignment;
 use crate::perft::MAX_PERFT_DEPTH;
@@ -26,7 +26,7 @@ use crate::search::Searcher;
 use crate::search::alphabeta::Strategy;
 use crate::solve::Tool;
 use output::say;
-use state::{Engine, SetOptionError};
+use state::{Engine, Purpose, SetOptionError};
 
 /// With no command, speaks UGI, UCI or GTP on standard input and output: the first line decides.
 #[derive(Parser)]
@@ -38,6 +38,9 @@ struct Cli {
     #[arg(long)]
     #[allow(clippy::doc_markdown, reason = "the comment is help text")]
     codingame: bool,
+    /// Offer the numbers that shape the search as options, for `ludus tune`
+    #[arg(long)]
+    tunable: bool,
     #[command(subcommand)]
     task: Option<Task>,
 }
@@ -69,6 +72,13 @@ enum Task {
     Fit {
         #[command(flatten)]
         plan: Plan,
+        #[command(flatten)]
+        options: Assignments,
+    },
+    /// Train a network on games against itself
+    Learn {
+        #[command(flatten)]
+        course: Course,
         #[command(flatten)]
         options: Assignments,
     },
@@ -105,6 +115,7 @@ impl Task {
             | Task::Verify(options)
             | Task::Perft { options, .. }
             | Task::Fit { options, .. }
+            | Task::Learn { options, .. }
             | Task::Solve { options, .. }
             | Task::Tables { options, .. }
             | Task::Book { options, .. } => options,
@@ -112,32 +123,40 @@ impl Task {
     }
 }
 
-/// Fits the weights of an engine's evaluation, under the engine's rules and settings.
+/// The commands that need to know an engine's strategy.
+#[derive(Clone, Copy, Default)]
+struct Teachers {
+    fit: Option<Fitter>,
+    learn: Option<Climber>,
+}
+
 type Fitter = fn(&Engine, Plan) -> io::Result<Vec<i32>>;
+type Climber = fn(&Course, &Workshop, &mut dyn FnMut(String)) -> anyhow::Result<()>;
 
 /// The whole of an engine's `main`.
 pub fn main<S: Searcher>(searcher: S) -> ExitCode {
-    start(searcher, None)
+    start(searcher, Teachers::default())
 }
 
-/// The same for an engine whose weights are those of the strategy `T`, and which can fit them.
-pub fn main_with_weights<T: Strategy<Game: Notation>>(
-    searcher: impl Searcher<Game = T::Game>,
-) -> ExitCode {
-    let fitter: Fitter = |engine, plan| {
+/// The same for an engine that judges as the strategy `T` does, and can learn to do so better.
+pub fn main_with_strategy<T: Strategy<Game: Notation>, S: Searcher<Game = T::Game> + Default>()
+-> ExitCode {
+    let fit: Fitter = |engine, plan| {
         let record = engine.referee.record().expect("an engine referees its searcher's game");
         learn::fit::<T>(record.game(), &engine.settings(), plan)
     };
-    start(searcher, Some(fitter))
+    let learn = if S::HAS_NETWORK { Some(learn::climb::<T, S> as Climber) } else { None };
+    start(S::default(), Teachers { fit: Some(fit), learn })
 }
 
-fn start<S: Searcher>(searcher: S, fitter: Option<Fitter>) -> ExitCode {
+fn start<S: Searcher>(searcher: S, teachers: Teachers) -> ExitCode {
     env_logger::init();
     let info = S::Game::INFO;
     let has_codingame = info.id == "ultimate";
     let is_offered = |task: &str| match task {
         "bench" | "perft" => true,
-        "fit" => fitter.is_some(),
+        "fit" => teachers.fit.is_some(),
+        "learn" => teachers.learn.is_some(),
         "solve" => S::SOLVES,
         tool => S::TOOLS.contains(&tool),
     };
@@ -156,14 +175,19 @@ fn start<S: Searcher>(searcher: S, fitter: Option<Fitter>) -> ExitCode {
     }
     assignments.extend_from_slice(&cli.options.list);
     assignments.extend(cli.task.iter().flat_map(|task| task.options().list.clone()));
-    let only_solves = matches!(cli.task, Some(Task::Solve { .. } | Task::Book { .. }));
-    let engine = Engine::new(searcher, &assignments, only_solves);
+    let purpose = match cli.task {
+        Some(Task::Solve { .. } | Task::Book { .. }) => Purpose::Solving,
+        Some(Task::Learn { .. }) => Purpose::Learning,
+        _ if cli.tunable => Purpose::Tuning,
+        _ => Purpose::Play,
+    };
+    let engine = Engine::new(searcher, &assignments, purpose);
     let ran = engine.map_err(Into::into).and_then(|mut engine| {
         if let Some(task) = matches.subcommand_name() {
             anyhow::ensure!(is_offered(task), "ludus-{} has no {task} command", info.id);
         }
         anyhow::ensure!(has_codingame || !cli.codingame, "only ludus-ultimate has --codingame");
-        run(&mut engine, &cli, fitter)
+        run(&mut engine, &cli, teachers)
     });
     ran.map_or_else(
         |error: anyhow::Error| {
@@ -174,7 +198,7 @@ fn start<S: Searcher>(searcher: S, fitter: Option<Fitter>) -> ExitCode {
     )
 }
 
-fn run(engine: &mut Engine, cli: &Cli, fitter: Option<Fitter>) -> anyhow::Result<()> {
+fn run(engine: &mut Engine, cli: &Cli, teachers: Teachers) -> anyhow::Result<()> {
     log::info!("{} uses the {} path", engine.name(), engine.settings().cpu.name());
     match &cli.task {
         Some(Task::Bench(_)) => bench::run(engine)?,
@@ -186,7 +210,8 @@ fn run(engine: &mut Engine, cli: &Cli, fitter: Option<Fitter>) -> anyhow::Result
             say(leaves);
         }
         Some(Task::Fit { plan, .. }) => {
-            let weights = fitter.context("this engine has no weights to fit")?(engine, *plan)?;
+            let weights =
+                teachers.fit.context("this engine has no weights to fit")?(engine, *plan)?;
             say("[");
             for line in weights.chunks(12) {
                 say(format_args!(
@@ -195,6 +220,11 @@ fn run(engine: &mut Engine, cli: &Cli, fitter: Option<Fitter>) -> anyhow::Result
                 ));
             }
             say("]");
+        }
+        Some(Task::Learn { course, .. }) => {
+            let (settings, tables) = (engine.settings(), &engine.table_folder());
+            let workshop = Workshop { settings, rules: engine.referee.options(), tables };
+            teachers.learn.context("this engine has no network")?(course, &workshop, &mut say)?;
         }
         Some(Task::Solve { args, .. }) => solve::run(engine, args)?,
         Some(Task::Tables { size, .. }) => {

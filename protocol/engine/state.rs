@@ -10,11 +10,14 @@ use thiserror::Error;
 use crate::cpu::CpuPath;
 use crate::error::OptionError;
 use crate::limits::Limits;
+use crate::network::NetworkError;
 use crate::notation::Notation;
 use crate::options::{OptionKind, OptionSpec, Options};
 use crate::record::Record;
 use crate::referee::{Referee, referee};
-use crate::search::{Choice, Control, FULL_STRENGTH, Report, STACK_BYTES, Searcher, Settings};
+use crate::search::{
+    Choice, Control, FULL_STRENGTH, Knob, Report, STACK_BYTES, Searcher, Settings,
+};
 use crate::solve::{Effort, OWN_BOOK, Request, Solution, TABLE_PATH, Tool};
 
 /// The options of every engine.
@@ -33,6 +36,22 @@ const ENGINE_OPTIONS: [OptionSpec; 11] = [
     OptionSpec::new("Resign", OptionKind::Check, "true"),
 ];
 
+/// The option of an engine that judges by a network. Empty, it means the built-in one.
+const NETWORK: OptionSpec = OptionSpec::new("Network", OptionKind::Text, "");
+
+/// What a run of the program is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Games, and whatever else is not named here.
+    Play,
+    /// Games in which the search's own numbers are options.
+    Tuning,
+    /// No game will be played, so a solver may have all the memory.
+    Solving,
+    /// The built-in network is not used, and need not yet fit the bot's inputs.
+    Learning,
+}
+
 /// Why an option could not be set.
 #[derive(Debug, Error)]
 pub enum SetOptionError {
@@ -42,12 +61,17 @@ pub enum SetOptionError {
     /// The memory that it asks for cannot be had.
     #[error("cannot allocate {0} MB for option Hash: {1}")]
     Memory(usize, io::Error),
+    /// The file that it names will not do.
+    #[error(transparent)]
+    Network(#[from] NetworkError),
 }
 
 /// A [`Searcher`] of any game, so that the protocols are compiled once for all engines.
 trait AnySearcher: Send {
     fn bench_limits(&self) -> Limits;
     fn configure(&mut self, settings: &Settings) -> io::Result<()>;
+    fn load_network(&mut self, file: Option<&Path>) -> Result<(), NetworkError>;
+    fn knobs(&mut self) -> Vec<Knob<'_>>;
     fn new_game(&mut self);
     fn search(
         &mut self,
@@ -77,6 +101,14 @@ impl<S: Searcher> AnySearcher for S {
 
     fn configure(&mut self, settings: &Settings) -> io::Result<()> {
         Searcher::configure(self, settings)
+    }
+
+    fn load_network(&mut self, file: Option<&Path>) -> Result<(), NetworkError> {
+        Searcher::load_network(self, file)
+    }
+
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        Searcher::knobs(self)
     }
 
     fn new_game(&mut self) {
@@ -120,7 +152,7 @@ pub struct Engine {
     pub referee: Box<dyn Referee>,
     options: Options,
     searcher: Box<dyn AnySearcher>,
-    only_solves: bool,
+    purpose: Purpose,
     /// Whether the searcher has the tables for the present rules and folder.
     is_prepared: bool,
 }
@@ -128,20 +160,29 @@ pub struct Engine {
 impl Engine {
     /// An engine at the start of a game, with these options set.
     pub fn new<S: Searcher>(
-        searcher: S,
+        mut searcher: S,
         assignments: &[(String, String)],
-        only_solves: bool,
+        purpose: Purpose,
     ) -> Result<Engine, SetOptionError> {
+        let mut specs = [&ENGINE_OPTIONS, S::OPTIONS].concat();
+        specs.extend((S::HAS_NETWORK && purpose != Purpose::Learning).then_some(NETWORK));
+        if purpose == Purpose::Tuning {
+            specs.extend(searcher.knobs().iter().map(|knob| {
+                let kind = OptionKind::Spin(knob.least.into(), knob.most.into());
+                OptionSpec::new(knob.name, kind, knob.value.to_string().leak())
+            }));
+        }
         let mut engine = Engine {
             referee: referee::<S::Game>(),
-            options: Options::new(&[&ENGINE_OPTIONS, S::OPTIONS].concat()),
+            options: Options::new(&specs),
             searcher: Box::new(searcher),
-            only_solves,
+            purpose,
             is_prepared: false,
         };
         for (name, value) in assignments {
             engine.store_option(name, value)?;
         }
+        engine.load_network()?;
         engine.configure()?;
         Ok(engine)
     }
@@ -185,7 +226,7 @@ impl Engine {
             seed: options.value("Seed"),
             cpu: if options.value("Simd") { CpuPath::detect() } else { CpuPath::Portable },
             own_book: options.contains(OWN_BOOK.name) && options.value(OWN_BOOK.name),
-            only_solves: self.only_solves,
+            only_solves: self.purpose == Purpose::Solving,
         }
     }
 
@@ -194,7 +235,9 @@ impl Engine {
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), SetOptionError> {
         let before = self.options.clone();
         self.store_option(name, value)?;
-        self.configure().inspect_err(|_| self.options = before)
+        let is_network = name.trim().eq_ignore_ascii_case(NETWORK.name);
+        if is_network { self.load_network() } else { self.configure() }
+            .inspect_err(|_| self.options = before)
     }
 
     fn store_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
@@ -212,7 +255,20 @@ impl Engine {
         Ok(())
     }
 
+    fn load_network(&mut self) -> Result<(), SetOptionError> {
+        if self.options.contains(NETWORK.name) {
+            let file = Some(self.options.text(NETWORK.name)).filter(|file| !file.is_empty());
+            self.searcher.load_network(file.map(Path::new))?;
+        }
+        Ok(())
+    }
+
     fn configure(&mut self) -> Result<(), SetOptionError> {
+        if self.purpose == Purpose::Tuning {
+            for knob in self.searcher.knobs() {
+                *knob.value = self.options.value(knob.name);
+            }
+        }
         let settings = self.settings();
         let configured = self.searcher.configure(&settings);
         configured.map_err(|error| SetOptionError::Memory(settings.hash_megabytes, error))

@@ -1,13 +1,10 @@
 //! The x86-64 vector path.
 
-use std::arch::x86_64::{
-    __m256i, _mm_cvtsi128_si64, _mm_or_si128, _mm_unpackhi_epi64, _mm256_and_si256,
-    _mm256_castsi256_si128, _mm256_extracti128_si256, _mm256_or_si256, _mm256_set_epi64x,
-    _mm256_sllv_epi64, _mm256_srlv_epi64,
-};
+#[allow(clippy::wildcard_imports, reason = "the names of intrinsics say where they are from")]
+use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr};
 
-use super::{Cpu, Quad};
+use super::{Block, Cpu, LANES, Lanes, Quad};
 
 /// The token for AVX2, BMI1, BMI2, LZCNT and POPCNT.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +23,7 @@ impl Avx2 {
 
 impl Cpu for Avx2 {
     type Quad = Avx2Quad;
+    type Lanes = Avx2Lanes;
 
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -41,6 +39,17 @@ impl Cpu for Avx2 {
     fn quad(self, [a, b, c, d]: [u64; 4]) -> Avx2Quad {
         // SAFETY: `self` exists only where AVX2 was detected.
         Avx2Quad(unsafe { _mm256_set_epi64x(d as i64, c as i64, b as i64, a as i64) })
+    }
+
+    #[inline(always)]
+    fn lanes(self, block: &Block) -> Avx2Lanes {
+        Avx2Lanes(bytemuck::cast(block.0))
+    }
+
+    #[inline(always)]
+    fn pairs(self, pair: [i16; 2]) -> Avx2Lanes {
+        // SAFETY: `self` exists only where AVX2 was detected.
+        Avx2Lanes(unsafe { _mm256_set1_epi32(bytemuck::cast(pair)) })
     }
 }
 
@@ -89,5 +98,45 @@ impl Quad for Avx2Quad {
             let pair = _mm_or_si128(_mm256_castsi256_si128(self.0), upper);
             _mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64
         }
+    }
+}
+
+/// Sixteen lanes in one register, and like a quad proof of AVX2.
+#[derive(Clone, Copy)]
+pub struct Avx2Lanes(__m256i);
+
+impl Lanes for Avx2Lanes {
+    #[inline(always)]
+    fn block(self) -> Block {
+        Block(bytemuck::cast(self.0))
+    }
+
+    #[inline(always)]
+    fn plus_products(self, weights: Self, factors: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Avx2Lanes(unsafe { _mm256_add_epi16(self.0, _mm256_mullo_epi16(weights.0, factors.0)) })
+    }
+
+    #[inline(always)]
+    fn clamped(self, least: Self, most: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Avx2Lanes(unsafe { _mm256_min_epi16(_mm256_max_epi16(self.0, least.0), most.0) })
+    }
+
+    #[inline(always)]
+    fn scaled_products(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Avx2Lanes(unsafe { _mm256_mulhrs_epi16(_mm256_slli_epi16::<3>(self.0), other.0) })
+    }
+
+    #[inline(always)]
+    fn plus_pair_products(self, weights: Self, factors: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Avx2Lanes(unsafe { _mm256_add_epi32(self.0, _mm256_madd_epi16(weights.0, factors.0)) })
+    }
+
+    #[inline(always)]
+    fn sums(self) -> [i32; LANES / 2] {
+        bytemuck::cast(self.0)
     }
 }

@@ -6,22 +6,32 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod lanes;
 
 use std::ops::{BitAnd, BitOr};
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
+pub use lanes::{Block, LANES, Lanes};
 
 /// Proof that a set of instructions is available.
 pub trait Cpu: Copy + Send + Sync + 'static {
     /// Four words that are worked on at once.
     type Quad: Quad;
+    /// A vector for networks.
+    type Lanes: Lanes;
 
     /// Runs `work`, which should be `#[inline(always)]`, compiled for these instructions.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
     /// Loads four words.
     fn quad(self, words: [u64; 4]) -> Self::Quad;
+
+    /// Loads a vector.
+    fn lanes(self, block: &Block) -> Self::Lanes;
+
+    /// Fills a vector with copies of two numbers.
+    fn pairs(self, pair: [i16; 2]) -> Self::Lanes;
 }
 
 /// Four 64-bit lanes.
@@ -85,6 +95,7 @@ pub struct Portable;
 
 impl Cpu for Portable {
     type Quad = PortableQuad;
+    type Lanes = Block;
 
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
@@ -94,6 +105,16 @@ impl Cpu for Portable {
     #[inline(always)]
     fn quad(self, words: [u64; 4]) -> PortableQuad {
         PortableQuad(words)
+    }
+
+    #[inline(always)]
+    fn lanes(self, block: &Block) -> Block {
+        *block
+    }
+
+    #[inline(always)]
+    fn pairs(self, pair: [i16; 2]) -> Block {
+        Block(bytemuck::cast([pair; LANES / 2]))
     }
 }
 

@@ -29,11 +29,13 @@ pub struct Kalah {
 
 impl Kalah {
     /// The pits in a row.
+    #[inline(always)]
     pub fn pits(&self) -> u32 {
         self.pits
     }
 
     /// Whether a last seed is banked even where the opposite pit is empty.
+    #[inline(always)]
     pub fn empty_capture(&self) -> bool {
         self.empty_capture
     }

@@ -1,13 +1,11 @@
 //! Logistic regression by Newton's method, which copes with features that nearly repeat each other.
 
+use super::logistic;
+
 /// The features of a position, as indices and amounts, and the mover's chance of winning from it.
 pub struct Sample {
     pub features: Vec<(u32, i32)>,
     pub chance: f64,
-}
-
-pub fn logistic(logit: f64) -> f64 {
-    1.0 / (1.0 + (-logit).exp())
 }
 
 /// The weights, in logits, that best explain the samples while staying near `prior`.

@@ -13,6 +13,7 @@ use std::time::Duration;
 use crate::cpu::CpuPath;
 use crate::game::{Game, Move, Step};
 use crate::limits::Limits;
+use crate::network::NetworkError;
 use crate::notation::Notation;
 use crate::options::OptionSpec;
 use crate::record::Record;
@@ -65,6 +66,18 @@ impl Default for Settings {
     }
 }
 
+/// A number that shapes a search, and that a tuner may turn.
+pub struct Knob<'a> {
+    /// The name of its option.
+    pub name: &'static str,
+    /// The least that it may be.
+    pub least: i32,
+    /// The most that it may be.
+    pub most: i32,
+    /// Where it is kept.
+    pub value: &'a mut i32,
+}
+
 /// One line of play, as a search sees it so far.
 #[derive(Clone, Copy, Debug)]
 pub struct Report<'a> {
@@ -104,6 +117,8 @@ pub trait Searcher: Send + 'static {
     const OPTIONS: &[OptionSpec] = &[];
     /// Whether it implements [`Searcher::solve`].
     const SOLVES: bool = false;
+    /// Whether it implements [`Searcher::load_network`].
+    const HAS_NETWORK: bool = false;
     /// The subcommands that [`Searcher::run_tool`] answers.
     const TOOLS: &[&str] = &[];
 
@@ -113,6 +128,16 @@ pub trait Searcher: Send + 'static {
     /// Takes on settings; it is called before the first search. Memory that cannot be had is an
     /// error, and changes nothing.
     fn configure(&mut self, settings: &Settings) -> io::Result<()>;
+
+    /// Judges by the network in a file, or by its own. An error changes nothing.
+    fn load_network(&mut self, _file: Option<&Path>) -> Result<(), NetworkError> {
+        Ok(())
+    }
+
+    /// The numbers that `--tunable` turns into options.
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        Vec::new()
+    }
 
     /// Forgets earlier searches. It is also called when the rules change.
     fn new_game(&mut self);

@@ -7,10 +7,11 @@ use std::time::Duration;
 use super::{Effort, Request, Solution, Solver, Tool, Verdict};
 use crate::game::Move;
 use crate::limits::Limits;
+use crate::network::NetworkError;
 use crate::options::OptionSpec;
 use crate::record::Record;
 use crate::score::{MAX_ESTIMATE, Score, win_in};
-use crate::search::{Budget, Choice, Control, FULL_STRENGTH, Report, Searcher, Settings};
+use crate::search::{Budget, Choice, Control, FULL_STRENGTH, Knob, Report, Searcher, Settings};
 
 /// A proof ends the need for time, so it gets more of the clock than a usual move.
 const MOVES_LEFT: u32 = 12;
@@ -84,6 +85,7 @@ impl<P: Solver> Searcher for Perfecting<P> {
     const OPTIONS: &[OptionSpec] = P::OPTIONS;
     const TOOLS: &[&str] = P::TOOLS;
     const SOLVES: bool = true;
+    const HAS_NETWORK: bool = P::Heuristic::HAS_NETWORK;
 
     fn bench_limits(&self) -> Limits {
         self.heuristic.bench_limits()
@@ -103,6 +105,14 @@ impl<P: Solver> Searcher for Perfecting<P> {
         }
         self.settings = *settings;
         Ok(())
+    }
+
+    fn load_network(&mut self, file: Option<&Path>) -> Result<(), NetworkError> {
+        self.heuristic.load_network(file)
+    }
+
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        self.heuristic.knobs()
     }
 
     fn new_game(&mut self) {

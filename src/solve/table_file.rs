@@ -4,12 +4,14 @@
 //! CRC-32 of its name, size and entries, as little-endian 32-bit numbers, and then the entries.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use memmap2::Mmap;
+
+use crate::whole_file;
 
 const MAGIC: &[u8; 8] = b"LUDUSTAB";
 const VERSION: u32 = 1;
@@ -126,16 +128,7 @@ impl TableFile {
             .and_then(|()| tempfile::tempfile_in(folder))
             .with_context(failure)?;
         let entries = build()?;
-        let write = || -> io::Result<()> {
-            // Unlike a temporary file's, these permissions let other users read the table.
-            let mut draft =
-                tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-            draft.write_all(&self.header(size, &entries))?;
-            draft.write_all(&entries)?;
-            draft.as_file().sync_all()?;
-            draft.persist(&path).map(drop).map_err(|failure| failure.error)
-        };
-        write().with_context(failure)?;
+        whole_file::write(&path, &[&self.header(size, &entries), &entries])?;
         Ok(format!("wrote {} ({} bytes)", path.display(), HEADER_BYTES + entries.len()))
     }
 }

@@ -1,8 +1,7 @@
 //! The games of a round that this run still has to play.
 
-use std::str::FromStr;
-
 use anyhow::Result;
+use ludus::shard::Shard;
 use serde::{Deserialize, Serialize};
 
 use super::book::Book;
@@ -20,33 +19,6 @@ pub struct Fixture {
     pub engines: [usize; 2],
     pub opening: Opening,
     pub limit: Limit,
-}
-
-/// Every `count`th pair of games, from the `number`th.
-#[derive(Clone, Copy, Debug)]
-pub struct Shard {
-    pub number: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Shard = Shard { number: 1, count: 1 };
-
-    pub fn has(self, slot: &Slot) -> bool {
-        slot.pair % self.count == self.number - 1
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(number, count)| {
-            Some(Shard { number: number.trim().parse().ok()?, count: count.trim().parse().ok()? })
-        });
-        let shard = numbers.filter(|shard| (1..=shard.count).contains(&shard.number));
-        shard.ok_or("a shard is I/N with I from 1 to N, such as 1/4")
-    }
 }
 
 pub struct Agenda<'a> {
@@ -67,7 +39,7 @@ impl<'a> Agenda<'a> {
         let playoff = ledger.definition.playoff.filter(|_| round.is_playoff);
         Agenda {
             round,
-            slots: Box::new(round.slots().filter(move |slot| shard.has(slot))),
+            slots: Box::new(round.slots().filter(move |slot| shard.has(slot.pair))),
             book,
             first_opening: earlier.iter().map(|round| round.games.div_ceil(2)).sum(),
             limit: playoff.map_or(usual, |playoff| playoff.limit_after(usual)),

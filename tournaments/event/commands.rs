@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use ludus::shard::Shard;
 
-use super::agenda::Shard;
 use super::cluster::ClusterArgs;
 use super::definition::Definition;
 use super::file;

@@ -4,9 +4,10 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use ludus::shard::Shard;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::agenda::{Agenda, Fixture, Shard};
+use super::agenda::{Agenda, Fixture};
 use super::book::Book;
 use super::cluster::ClusterArgs;
 use super::draft::Event;

@@ -87,7 +87,7 @@ fn boardsize(session: &mut Session, arguments: &mut Arguments) -> Answer {
     let columns: i64 = arguments.number()?;
     let rows = (!arguments.rest().is_empty()).then(|| arguments.number::<i64>()).transpose()?;
     let is_present = session.engine.referee.grid().is_some_and(|grid| {
-        columns == grid.columns.into() && rows.is_none_or(|rows| rows == grid.rows.into())
+        columns == i64::from(grid.columns) && rows.is_none_or(|rows| rows == i64::from(grid.rows))
     });
     let rows = rows.unwrap_or(columns);
     let mut resize = |size: String| session.engine.set_option("Size", &size).is_ok();

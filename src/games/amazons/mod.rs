@@ -22,6 +22,14 @@ pub struct Amazons {
     size: u32,
 }
 
+impl Amazons {
+    /// The squares along a side of the board.
+    #[inline(always)]
+    pub fn size(self) -> u32 {
+        self.size
+    }
+}
+
 /// A position, seen by the side to move. Squares beyond a small board are never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board {

@@ -110,6 +110,12 @@ impl Fanorona {
         format!("{}x{}", self.columns, self.rows)
     }
 
+    /// The numbers of columns and of rows.
+    #[inline(always)]
+    pub fn size(&self) -> (u32, u32) {
+        (self.columns, self.rows)
+    }
+
     /// The points without a piece.
     #[inline(always)]
     pub fn empty(&self, board: &Board) -> u64 {

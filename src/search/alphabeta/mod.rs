@@ -2,28 +2,34 @@
 //!
 //! Threads follow Lazy SMP: each searches the whole tree, and they meet only in the table.
 
+mod estimates;
 mod level;
 mod node;
 mod ordering;
 mod path;
+mod pruning;
 mod quiescence;
 mod root;
+mod selectivity;
 mod strategy;
 mod table;
 mod worker;
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::{io, thread};
 
-use super::{Budget, Choice, Control, Report, STACK_BYTES, Searcher, Settings, first_moves};
+use super::{Budget, Choice, Control, Knob, Report, STACK_BYTES, Searcher, Settings, first_moves};
 use crate::game::Game;
 use crate::limits::Limits;
+use crate::network::{Network, NetworkError};
 use crate::notation::Notation;
 use crate::on_cpu;
 use crate::record::Record;
 use level::Handicap;
 use root::{Role, Root};
-pub use strategy::{PositionOf, Selectivity, Strategy, URGENT, WEIGHT_UNIT};
+pub use selectivity::{Breadth, Selectivity};
+pub use strategy::{PositionOf, Strategy, URGENT, WEIGHT_UNIT};
 use table::Table;
 use worker::{Scratch, Shared, Worker};
 
@@ -33,22 +39,37 @@ const MAX_DEPTH: i32 = 120;
 const MAX_HEIGHT: usize = 250;
 
 /// The searcher of a bot whose knowledge is the strategy `S`.
-#[derive(Default)]
 pub struct AlphaBeta<S> {
     /// The strategy, with any tables that it has been given.
     pub strategy: S,
     core: Core,
 }
 
-#[derive(Default)]
+impl<S: Strategy> Default for AlphaBeta<S> {
+    fn default() -> Self {
+        let core = Core {
+            settings: Settings::default(),
+            selectivity: S::SELECTIVITY,
+            network: None,
+            table: None,
+            threads: Vec::new(),
+        };
+        AlphaBeta { strategy: S::default(), core }
+    }
+}
+
 struct Core {
     settings: Settings,
+    selectivity: Selectivity,
+    network: Option<Network>,
     table: Option<Table>,
     threads: Vec<(Scratch, Root)>,
 }
 
 impl<S: Strategy<Game: Notation>> Searcher for AlphaBeta<S> {
     type Game = S::Game;
+
+    const HAS_NETWORK: bool = S::NETWORK.width > 0;
 
     fn bench_limits(&self) -> Limits {
         Limits { depth: Some(S::BENCH_DEPTH), ..Limits::default() }
@@ -64,9 +85,24 @@ impl<S: Strategy<Game: Notation>> Searcher for AlphaBeta<S> {
         Ok(())
     }
 
+    fn load_network(&mut self, file: Option<&Path>) -> Result<(), NetworkError> {
+        let game = S::Game::INFO.id;
+        let weights = match file {
+            Some(file) => S::NETWORK.read(game, file)?,
+            None => S::NETWORK.decode(game, S::BUILT_IN_NETWORK).expect("the build is sound"),
+        };
+        self.core.network = Some(Network::new(S::NETWORK, &weights));
+        self.new_game();
+        Ok(())
+    }
+
+    fn knobs(&mut self) -> Vec<Knob<'_>> {
+        self.core.selectivity.knobs()
+    }
+
     fn new_game(&mut self) {
         self.core.table.iter_mut().for_each(Table::forget_all);
-        self.core.threads.iter_mut().for_each(|(scratch, _)| scratch.experience.forget_all());
+        self.core.threads.iter_mut().for_each(|(scratch, _)| scratch.forget_all());
     }
 
     fn search(
@@ -110,6 +146,8 @@ impl Core {
         let moves_left = T::moves_left(game, position);
         let shared = Shared {
             table: self.table.as_mut().expect("a searcher is configured before use").share(),
+            selectivity: self.selectivity,
+            network: self.network.as_ref(),
             control,
             budget: Budget::new(limits, record.mover(), settings.move_overhead, moves_left),
             max_depth: limits.depth.unwrap_or(u32::MAX).min(level_depth as u32) as i32,

@@ -43,33 +43,18 @@ impl Node {
             || entry.is_upper_bound && score <= self.alpha && (is_enough || score < -MAX_ESTIMATE)
     }
 
+    /// Whether an estimate may answer this node.
+    #[inline(always)]
+    pub fn allows_guess(&self) -> bool {
+        !self.is_principal && !self.is_full_width
+    }
+
     /// Whether later steps may be skimped, given the best score so far. A loss is never taken as
     /// proven until every step has been tried.
     #[inline(always)]
     pub fn may_skimp(&self, best: Score) -> bool {
         !self.is_full_width && best >= -MAX_ESTIMATE
     }
-}
-
-/// The plies by which the step tried after `tried` others is first searched shallower.
-#[inline(always)]
-pub fn reduction<S: Strategy>(node: &Node, tried: usize) -> i32 {
-    /// 32 times the natural logarithm, to within the straight line between powers of two.
-    static LOGARITHMS: [u8; 128] = {
-        let mut logarithms = [0; 128];
-        let mut number: usize = 1;
-        while number < logarithms.len() {
-            let whole = number.ilog2() as usize;
-            logarithms[number] = ((whole * 32 + ((number << 5) >> whole) - 32) * 709 / 1024) as u8;
-            number += 1;
-        }
-        logarithms
-    };
-    let logarithm = |number: usize| i32::from(LOGARITHMS[number.min(LOGARITHMS.len() - 1)]);
-    let depth = node.place.depth;
-    let product = logarithm(depth as usize) * logarithm(tried + 1);
-    let plies = product * S::SELECTIVITY.reduction_percent / (100 * 32 * 32);
-    (plies - i32::from(node.is_principal)).clamp(0, depth - 1)
 }
 
 impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
@@ -99,7 +84,7 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
             return self.quiesce(position, place, alpha, beta);
         }
         let key = self.game.key(position);
-        let uses_table = place.depth >= S::SELECTIVITY.table_depth;
+        let uses_table = place.depth >= self.selectivity.table_depth;
         self.count_node();
         let (least, most) = self.bounds(position, place.ply);
         if least == most || least >= beta {
@@ -125,6 +110,9 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
                 return score;
             }
             stored_step = entry.step;
+        }
+        if let Some(estimate) = self.probe(position, &node) {
+            return estimate.clamp(least, most);
         }
 
         let can_repeat =
@@ -155,22 +143,6 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         best
     }
 
-    /// The evaluation, if it is so far above beta that the plies left are unlikely to undo it.
-    #[inline(always)]
-    fn futile_score(&mut self, position: &PositionOf<S>, node: &Node) -> Option<Score> {
-        let depth = node.place.depth;
-        if depth > S::SELECTIVITY.futility_depth
-            || node.is_principal
-            || node.is_full_width
-            || self.game.is_mid_move(position)
-            || S::is_threatened(&self.game, position, 0)
-        {
-            return None;
-        }
-        let estimate = self.evaluate(position) - S::SELECTIVITY.futility_margin * depth;
-        (estimate >= node.beta).then_some(estimate)
-    }
-
     /// The best score, and the step that raised alpha or else the stored one.
     #[inline(always)]
     fn try_steps(
@@ -187,25 +159,37 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         if stored != Step::NONE {
             steps.push(stored, FIRST);
         }
+        let breadth = match self.game.is_mid_move(position) {
+            false => self.selectivity.breadth.at(depth),
+            // These steps end in leaves, and come in no order of value.
+            true if depth == 1 => usize::MAX,
+            true => self.selectivity.mid_move_breadth.at(depth),
+        };
         loop {
             let tried = steps.picked().len();
-            if tried >= S::breadth(position, depth) && node.may_skimp(best) {
+            if tried >= breadth && node.may_skimp(best) {
                 break;
             }
             let Some(rated) = self.next_step(position, &node, stored, &mut steps, &mut stage)
             else {
                 break;
             };
+            let glance = (stage == Stage::Evaluated).then_some(rated.rating());
+            if node.may_skimp(best)
+                && let Some(most) = glance.and_then(|glance| self.futile_glance(&node, glance))
+            {
+                best = best.max(most);
+                break;
+            }
             let next = self.game.play(position, rated.step());
             let mut below = self.below(node.place, &next);
-            if tried == 0 && below.depth >= S::SELECTIVITY.table_depth {
+            if tried == 0 && below.depth >= self.selectivity.table_depth {
                 self.table.prefetch(self.game.key(&next));
             }
             below.depth += i32::from(S::is_extended(&self.game, position, &next));
-            let is_late = S::SELECTIVITY.reduction_percent > 0
-                && node.may_skimp(best)
-                && (S::SELECTIVITY.order_by_evaluation || rated.rating() < URGENT);
-            let reduction = if is_late { reduction::<S>(&node, tried) } else { 0 };
+            let is_late = node.may_skimp(best) && (glance.is_some() || rated.rating() < URGENT);
+            let shortfall = glance.map_or(0, |glance| node.alpha - glance);
+            let reduction = if is_late { self.reduction(&node, tried, shortfall) } else { 0 };
             let score = self.try_move(position, &next, &node, below, tried == 0, reduction);
             if self.is_aborted {
                 break;
@@ -269,18 +253,19 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
     ) -> Option<Rated> {
         let Place { depth, height, .. } = node.place;
         // Where the children are leaves, to evaluate them is to search them.
-        let evaluates =
-            S::SELECTIVITY.order_by_evaluation && (depth > 1 || !self.game.is_mid_move(position));
+        let evaluates = depth >= self.selectivity.glance_depth
+            && (depth > 1 || !self.game.is_mid_move(position));
         if *stage == Stage::Stored && steps.waiting().is_empty() {
             *stage = Stage::Listed;
             let (game, table, experience) = (&self.game, self.table, &self.scratch.experience);
+            let prefetches = !evaluates && depth > self.selectivity.table_depth;
             let (side, killers) = (game.mover(position), experience.killers(height));
             S::candidates(
                 game,
                 position,
                 #[inline(always)]
                 |step| {
-                    if !evaluates && depth > S::SELECTIVITY.table_depth {
+                    if prefetches {
                         table.prefetch(game.key(&game.play(position, step)));
                     }
                     if step == stored {

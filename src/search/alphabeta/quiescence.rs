@@ -57,8 +57,8 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         };
         if must_move {
             S::candidates(game, position, add);
-        } else {
-            S::noisy_steps(game, position, -place.depth, add);
+        } else if -place.depth < self.selectivity.noisy_plies {
+            S::noisy_steps(game, position, add);
         }
         while let Some(rated) = steps.pick() {
             let next = self.game.play(position, rated.step());

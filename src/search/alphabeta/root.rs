@@ -3,7 +3,8 @@
 
 use std::cmp::Reverse;
 
-use super::node::{Node, reduction};
+use super::Selectivity;
+use super::node::Node;
 use super::strategy::{PositionOf, Strategy};
 use super::worker::{Line, Place, Worker};
 use crate::cpu::Cpu;
@@ -101,9 +102,12 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         }
         // The next depth takes about as long as all before it. It is likelier to matter when the
         // best move has just changed or the score is falling.
-        let by_stability = 0.9 - 0.08 * f64::from(stable_depths.min(5));
-        let by_score = if score < former_score - 2 * S::ASPIRATION { 1.3 } else { 1.0 };
-        root.moves.len() == 1 && control.is_on_clock(budget)
+        let Selectivity { time_percent, stability_percent, aspiration, .. } = self.selectivity;
+        let percent = (time_percent - stability_percent * stable_depths.min(5)).max(0);
+        let by_stability = f64::from(percent) / 100.0;
+        let by_score = if score < former_score - 2 * aspiration { 1.3 } else { 1.0 };
+        control.is_stopped()
+            || root.moves.len() == 1 && control.is_on_clock(budget)
             || control.has_spent(budget, by_stability * by_score)
     }
 
@@ -113,7 +117,7 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         }
         for rank in 0..root.variations.len() {
             let expected = root.completed[rank].score;
-            let mut margin = S::ASPIRATION;
+            let mut margin = self.selectivity.aspiration;
             let (mut alpha, mut beta) = (expected - margin, expected + margin);
             loop {
                 let place = Place { depth, ply: 0, height: 0 };
@@ -166,12 +170,12 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         let depth = node.place.depth;
         let mut best = -INFINITE;
         for (tried, index) in (rank..root.moves.len()).enumerate() {
-            if tried >= S::root_breadth(depth) && node.may_skimp(best) {
+            if tried >= self.selectivity.root_breadth as usize && node.may_skimp(best) {
                 break;
             }
             let steps = &root.moves[index].0;
             let (next, below) = self.play_move(position, steps, depth);
-            let reduction = if node.may_skimp(best) { reduction::<S>(&node, tried) } else { 0 };
+            let reduction = if node.may_skimp(best) { self.reduction(&node, tried, 0) } else { 0 };
             let score = self.try_move(position, &next, &node, below, tried == 0, reduction);
             if self.is_aborted {
                 break;

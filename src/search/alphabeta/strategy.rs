@@ -1,7 +1,9 @@
 //! What a bot tells the alpha-beta search about its game.
 
+use super::Selectivity;
 use crate::cpu::Cpu;
 use crate::game::{Game, Step};
+use crate::network::{Inputs, Shape};
 use crate::score::{MAX_ESTIMATE, Score, WIN};
 
 /// The position type of a strategy's game.
@@ -13,44 +15,6 @@ pub const URGENT: i32 = 10_000;
 /// The weight of a feature that adds 1 to the score.
 pub const WEIGHT_UNIT: i32 = 64;
 
-/// The shortcuts that a bot allows. With none, the search equals plain minimax.
-#[derive(Clone, Copy, Debug)]
-pub struct Selectivity {
-    /// A stored score may end the search of a position that is met again.
-    pub transpositions: bool,
-    /// Nodes nearer than this to the horizon skip the table, where searching is cheaper than
-    /// waiting for memory.
-    pub table_depth: i32,
-    /// A position that comes twice within the search is scored as if repeated to the end.
-    pub short_cycles: bool,
-    /// Steps are ordered by evaluating where they lead: costly, but it makes
-    /// [`Strategy::breadth`] safe to narrow.
-    pub order_by_evaluation: bool,
-    /// Late steps are searched shallower by this percentage of `ln(depth) ln(place)` plies.
-    pub reduction_percent: i32,
-    /// A node within this many plies of the horizon may be cut on its evaluation alone...
-    pub futility_depth: i32,
-    /// ...if that is above beta by this much for each ply.
-    pub futility_margin: Score,
-}
-
-impl Selectivity {
-    /// No shortcut at all.
-    pub const NONE: Selectivity = Selectivity {
-        transpositions: false,
-        table_depth: 1,
-        short_cycles: false,
-        order_by_evaluation: false,
-        reduction_percent: 0,
-        futility_depth: 0,
-        futility_margin: 0,
-    };
-
-    /// The shortcuts that suit every game.
-    pub const SAFE: Selectivity =
-        Selectivity { transpositions: true, short_cycles: true, ..Selectivity::NONE };
-}
-
 /// A bot's knowledge. Every position passed in is unfinished, and scores are for its mover.
 /// Implementations are `#[inline(always)]`, to be compiled with the search's CPU features.
 pub trait Strategy: Default + Send + Sync + 'static {
@@ -59,8 +23,6 @@ pub trait Strategy: Default + Send + Sync + 'static {
 
     /// The shortcuts that suit the game.
     const SELECTIVITY: Selectivity;
-    /// How far from the last score the first window of a new depth reaches.
-    const ASPIRATION: Score;
     /// The depth of each search in `bench`.
     const BENCH_DEPTH: u32;
     /// The nodes between looks at the clock: well under a millisecond's worth.
@@ -91,7 +53,38 @@ pub trait Strategy: Default + Send + Sync + 'static {
         (sum / WEIGHT_UNIT).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
     }
 
-    /// An estimate from an endgame table, which takes the place of [`Strategy::evaluate`].
+    /// The shape of the network that takes the place of [`Strategy::evaluate`] in the search.
+    const NETWORK: Shape = Shape::NONE;
+    /// The file of the network that the engine comes with.
+    const BUILT_IN_NETWORK: &[u8] = &[];
+    /// The shortcuts in the games that the network learns from. They stand apart from those of
+    /// play, so that tuning does not change what a `learn` command gives.
+    const TEACHING: Selectivity = Selectivity {
+        noisy_plies: 1,
+        reduction_percent: 50,
+        futility_depth: 3,
+        futility_margin: 70,
+        aspiration: 40,
+        ..Selectivity::SAFE
+    };
+    /// Whether the network is asked about positions in the middle of a move.
+    const JUDGES_MID_MOVE: bool = false;
+    /// The number of ways to turn a board without changing its value.
+    const SYMMETRIES: u32 = 1;
+
+    /// What the network is told about a position.
+    #[inline(always)]
+    fn inputs<C: Cpu>(_cpu: C, _game: &Self::Game, _position: &PositionOf<Self>) -> Inputs {
+        Inputs::BLANK
+    }
+
+    /// A position under one of the symmetries, as far as [`Strategy::inputs`] can tell.
+    #[inline(always)]
+    fn mirrored(_: &Self::Game, position: &PositionOf<Self>, _symmetry: u32) -> PositionOf<Self> {
+        *position
+    }
+
+    /// An estimate from an endgame table, which takes the place of any other.
     #[inline(always)]
     fn look_up(&self, _game: &Self::Game, _position: &PositionOf<Self>) -> Option<Score> {
         None
@@ -125,17 +118,6 @@ pub trait Strategy: Default + Send + Sync + 'static {
         0
     }
 
-    /// How many of the best-looking steps are worth searching at all, with `depth` plies to go.
-    #[inline(always)]
-    fn breadth(_position: &PositionOf<Self>, _depth: i32) -> usize {
-        usize::MAX
-    }
-
-    /// The same for the whole moves at the root.
-    fn root_breadth(_depth: i32) -> usize {
-        usize::MAX
-    }
-
     /// Whether the move from `before` to `after` costs no depth. No cycle may be all free moves.
     #[inline(always)]
     fn is_extended(
@@ -153,13 +135,7 @@ pub trait Strategy: Default + Send + Sync + 'static {
         false
     }
 
-    /// Visits the steps that quiescence tries, between moves, `beyond` plies past the horizon.
+    /// Visits the steps that quiescence tries, between moves.
     #[inline(always)]
-    fn noisy_steps(
-        _game: &Self::Game,
-        _position: &PositionOf<Self>,
-        _beyond: i32,
-        _visit: impl FnMut(Step),
-    ) {
-    }
+    fn noisy_steps(_game: &Self::Game, _position: &PositionOf<Self>, _visit: impl FnMut(Step)) {}
 }

@@ -4,13 +4,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 
-use super::MAX_HEIGHT;
+use super::estimates::Estimates;
 use super::ordering::Experience;
 use super::path::Path;
 use super::strategy::{PositionOf, Strategy};
 use super::table::SharedTable;
+use super::{MAX_HEIGHT, Selectivity};
 use crate::cpu::Cpu;
 use crate::game::{Game, Step};
+use crate::network::{Evaluator, Network};
 use crate::score::{self, Score, WIN};
 use crate::search::{Budget, Control};
 
@@ -20,6 +22,7 @@ pub type Line = ArrayVec<Step, MAX_HEIGHT>;
 /// The memory that a thread keeps from search to search, so that no node allocates.
 pub struct Scratch {
     pub experience: Experience,
+    estimates: Estimates,
     pub path: Path,
     /// For each height, the best line from the principal node there.
     pub lines: Vec<Line>,
@@ -28,13 +31,25 @@ pub struct Scratch {
 impl Scratch {
     pub fn new() -> Scratch {
         let lines = vec![Line::new(); MAX_HEIGHT + 1];
-        Scratch { experience: Experience::new(), path: Path::new(), lines }
+        Scratch {
+            experience: Experience::new(),
+            estimates: Estimates::new(),
+            path: Path::new(),
+            lines,
+        }
+    }
+
+    pub fn forget_all(&mut self) {
+        self.experience.forget_all();
+        self.estimates.forget_all();
     }
 }
 
 /// What all threads of one search share.
 pub struct Shared<'a> {
     pub table: SharedTable<'a>,
+    pub selectivity: Selectivity,
+    pub network: Option<&'a Network>,
     pub control: &'a Control,
     pub budget: Budget,
     pub max_depth: i32,
@@ -60,6 +75,8 @@ pub struct Place {
 pub struct Worker<'a, S: Strategy, C: Cpu> {
     pub cpu: C,
     strategy: &'a S,
+    evaluator: Option<Evaluator<'a>>,
+    pub selectivity: Selectivity,
     pub game: S::Game,
     pub table: SharedTable<'a>,
     pub shared: &'a Shared<'a>,
@@ -85,6 +102,8 @@ impl<'a, S: Strategy, C: Cpu> Worker<'a, S, C> {
         Worker {
             cpu,
             strategy,
+            evaluator: shared.network.map(|network| Evaluator::new(S::NETWORK, network)),
+            selectivity: shared.selectivity,
             game,
             table: shared.table,
             shared,
@@ -128,8 +147,38 @@ impl<'a, S: Strategy, C: Cpu> Worker<'a, S, C> {
         self.evaluations += 1;
         match self.strategy.look_up(&self.game, position) {
             Some(score) => score,
+            None if S::NETWORK.width > 0 => self.consult_network(position),
             None => S::evaluate(self.cpu, &self.game, position),
         }
+    }
+
+    /// The hand evaluation stands in until a first network is trained.
+    #[inline(always)]
+    fn consult_network(&mut self, position: &PositionOf<S>) -> Score {
+        let (cpu, game) = (self.cpu, &self.game);
+        self.scratch.estimates.get_or(
+            game.key(position),
+            #[inline(always)]
+            || Self::estimate(cpu, game, position, &mut self.evaluator),
+        )
+    }
+
+    fn estimate(
+        cpu: C,
+        game: &S::Game,
+        position: &PositionOf<S>,
+        evaluator: &mut Option<Evaluator>,
+    ) -> Score {
+        cpu.run(
+            #[inline(always)]
+            || match evaluator {
+                Some(evaluator) => {
+                    let inputs = S::inputs(cpu, game, position);
+                    evaluator.evaluate(cpu, S::NETWORK, game.mover(position), &inputs)
+                }
+                None => S::evaluate(cpu, game, position),
+            },
+        )
     }
 
     /// The least and the most that a position can be worth, counted from the root. They are equal
