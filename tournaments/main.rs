@@ -7,6 +7,7 @@ mod play;
 mod player;
 mod report;
 mod statistics;
+mod tuning;
 mod web;
 
 use std::io::{self, Write};
@@ -28,6 +29,8 @@ enum Command {
     Match(Box<event::MatchArgs>),
     /// Run the event that a TOML file describes
     Tournament(event::TournamentArgs),
+    /// Tune an engine's options by SPSA
+    Tune(Box<event::TuneArgs>),
     /// Show the standings and ratings of an event
     Report(report::Args),
     /// Join the shards of an event in one folder
@@ -56,6 +59,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Match(args) => event::run_match(&args),
         Command::Tournament(args) => event::run_tournament(&args),
+        Command::Tune(args) => event::run_tune(&args),
         Command::Merge(args) => event::run_merge(&args),
         Command::Worker => event::run_worker(),
         Command::Report(args) => report::run(&args),

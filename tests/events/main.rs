@@ -1,4 +1,4 @@
-//! Matches, tournaments and reports, through the `ludus` command.
+//! Matches, tournaments, tunings and reports, through the `ludus` command.
 
 mod files;
 mod formats;
@@ -6,6 +6,7 @@ mod matches;
 mod reports;
 mod resuming;
 mod shards;
+mod tuning;
 
 use std::collections::BTreeMap;
 use std::fs;

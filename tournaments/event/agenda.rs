@@ -9,6 +9,7 @@ use super::ledger::Ledger;
 use super::round::{Round, Slot, partner};
 use crate::openings::Opening;
 use crate::player::Limit;
+use crate::tuning::Values;
 
 /// A game that is to be played.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +20,9 @@ pub struct Fixture {
     pub engines: [usize; 2],
     pub opening: Opening,
     pub limit: Limit,
+    /// In a tuning, the options of p1 and p2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub values: Option<[Values; 2]>,
 }
 
 pub struct Agenda<'a> {
@@ -29,6 +33,8 @@ pub struct Agenda<'a> {
     first_opening: u64,
     limit: Limit,
     last_id: u64,
+    /// In a tuning, each engine's options in the latest pair.
+    values: Option<[Values; 2]>,
 }
 
 impl<'a> Agenda<'a> {
@@ -44,6 +50,7 @@ impl<'a> Agenda<'a> {
             first_opening: earlier.iter().map(|round| round.games.div_ceil(2)).sum(),
             limit: playoff.map_or(usual, |playoff| playoff.limit_after(usual)),
             last_id: 0,
+            values: None,
         }
     }
 
@@ -53,6 +60,10 @@ impl<'a> Agenda<'a> {
         let is_begun = |id| id == self.last_id || ledger.has(id);
         let is_wanted = |id| !ledger.has(id) && (is_open || is_begun(partner(id)));
         let Some(slot) = self.slots.find(|slot| is_wanted(slot.id)) else { return Ok(None) };
+        // Other pairs may move the estimates between the two games of this one.
+        if partner(slot.id) != self.last_id {
+            self.values = ledger.spsa.as_ref().map(|spsa| spsa.sides(slot.pair));
+        }
         self.last_id = slot.id;
         Ok(Some(Fixture {
             id: slot.id,
@@ -61,6 +72,7 @@ impl<'a> Agenda<'a> {
             engines: slot.engines,
             opening: self.book.opening(self.first_opening + slot.opening)?,
             limit: self.limit,
+            values: self.values.as_ref().map(|sides| slot.engines.map(|side| sides[side].clone())),
         }))
     }
 }

@@ -20,15 +20,22 @@ use super::run::{MAX_CONCURRENCY, Manner, interruptible, run};
 /// Where events go without `--out`.
 const EVENTS_FOLDER: &str = "ludus-events";
 
-/// The flags that matches and tournaments share.
+/// The flags that every event has.
 #[derive(clap::Args)]
-pub struct RunArgs {
+pub struct SessionArgs {
     /// The event's folder; running the same command again resumes it [default: in ludus-events]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// How many games are played at once [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_CONCURRENCY))]
     concurrency: Option<u16>,
+}
+
+/// The flags that matches and tournaments share.
+#[derive(clap::Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    session: SessionArgs,
     /// Play only the Ith of every N pairs of games
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -55,10 +62,24 @@ pub struct MergeArgs {
     out: PathBuf,
 }
 
+impl SessionArgs {
+    pub fn concurrency_or(&self, default: usize) -> usize {
+        self.concurrency.map_or(default, usize::from)
+    }
+
+    /// The folder that `--out` names, or else one with this name and a number.
+    pub fn folder(&self, name: &str, definition: &Definition) -> Result<Folder> {
+        match &self.out {
+            Some(path) => Folder::open(path, definition.clone()),
+            None => numbered_folder(&name.replace(std::path::is_separator, "-"), definition),
+        }
+    }
+}
+
 impl RunArgs {
     fn manner(&self, default_concurrency: usize) -> Manner<'_> {
         Manner {
-            concurrency: self.concurrency.map_or(default_concurrency, usize::from),
+            concurrency: self.session.concurrency_or(default_concurrency),
             shard: self.shard.unwrap_or(Shard::WHOLE),
             cluster: &self.cluster,
         }
@@ -79,11 +100,8 @@ pub fn run_match(args: &MatchArgs) -> Result<ExitCode> {
         let draft = args.draft()?;
         let manner = args.run.manner(args.default_concurrency(&draft));
         let event = draft.prepare(cancel)?;
-        let definition = &event.definition;
-        let folder = match &args.run.out {
-            Some(path) => Folder::open(path, definition.clone())?,
-            None => numbered_folder(&args.run.own_name(&definition.contests[0].game), definition)?,
-        };
+        let name = args.run.own_name(&event.definition.contests[0].game);
+        let folder = args.run.session.folder(&name, &event.definition)?;
         run(&event, folder, &manner, cancel)
     })
 }
@@ -115,7 +133,8 @@ pub fn run_tournament(args: &TournamentArgs) -> Result<ExitCode> {
         let (draft, concurrency) = file::read(&args.file)?;
         let event = draft.prepare(cancel)?;
         let name = args.run.own_name(&args.file.file_stem().unwrap_or_default().to_string_lossy());
-        let path = args.run.out.clone().unwrap_or_else(|| Path::new(EVENTS_FOLDER).join(name));
+        let path =
+            args.run.session.out.clone().unwrap_or_else(|| Path::new(EVENTS_FOLDER).join(name));
         let folder = Folder::open(&path, event.definition.clone())?;
         run(&event, folder, &args.run.manner(concurrency), cancel)
     })

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::round::MAX_GAMES_IN_ROUND;
 use crate::player::{Adjudication, EngineConfig, Limit, Rules, TimeControl};
 use crate::statistics::Sprt;
+use crate::tuning::{Spsa, Tuning};
 
 pub const MAX_CONTESTS: usize = 64;
 pub const MAX_ENGINES: usize = 256;
@@ -32,6 +33,8 @@ pub struct Definition {
     pub challengers: usize,
     pub playoff: Option<Playoff>,
     pub sprt: Option<Sprt>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tuning: Option<Tuning>,
     pub contests: Vec<Contest>,
 }
 
@@ -187,6 +190,11 @@ impl Definition {
             serde_json::json!(bare)
         });
         first_difference("", &before, &after)
+    }
+
+    /// Where a tuning stands before its first game.
+    pub fn spsa(&self) -> Option<Spsa> {
+        self.tuning.clone().map(|tuning| Spsa::new(tuning, self.seed))
     }
 
     pub fn entrants(&self) -> impl Iterator<Item = &Entrant> {

@@ -89,6 +89,7 @@ fn event(mut top: Section<'_>, file_name: String, base: PathBuf) -> Result<(Draf
         challengers: challengers.unwrap_or(1) as usize,
         playoff: playoff.or((has_playoff && sprt.is_none()).then(Playoff::default)),
         sprt,
+        tuning: None,
         contests,
     };
     top.require(rounds.is_none() || format == Format::Swiss, "rounds", "only a Swiss has rounds")?;

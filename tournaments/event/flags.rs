@@ -18,23 +18,43 @@ use crate::statistics::SprtArgs;
 
 const DEFAULT_GAMES: u64 = 10;
 const DEFAULT_MOVETIME_MS: u64 = 20;
-const SETTINGS: &str = "name, option.NAME, tc, movetime, nodes, depth, ponder, notation, folder, margin, startup, timeout";
+pub const SETTINGS: &str = "name, option.NAME, tc, movetime, nodes, depth, ponder, notation, folder, margin, startup, timeout";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("The keys of --first, --second and --both: {SETTINGS}"))]
 pub struct MatchArgs {
-    /// The game, such as amazons or connect4
-    game: String,
     /// [ugi:|uci:|gtp:|codingame:]COMMAND, up to twice [default: our engine for the game]
     #[arg(long = "engine", value_name = "SPEC")]
     engines: Vec<Spec>,
     /// How many games to play [default: 10, or until an SPRT's verdict]
     #[arg(long, value_name = "N")]
     games: Option<u64>,
+    #[command(flatten)]
+    contest: ContestArgs,
+    /// A setting of the first engine, such as name=new or option.Hash=64
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
+    first: Vec<(String, String)>,
+    /// A setting of the second engine
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
+    second: Vec<(String, String)>,
+    /// A setting of both engines
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
+    both: Vec<(String, String)>,
+    #[command(flatten)]
+    pub(super) run: RunArgs,
+    #[command(flatten)]
+    sprt: SprtArgs,
+}
+
+/// The flags that matches and tunings share.
+#[derive(clap::Args)]
+pub struct ContestArgs {
+    /// The game, such as amazons or connect4
+    game: String,
     /// A clock in seconds, as [MOVES/]TIME[+INCREMENT]
     #[arg(long, value_name = "10+0.1", conflicts_with = "movetime")]
     tc: Option<TimeControl>,
-    /// Milliseconds for each move [default without a limit: 20, two games at a time]
+    /// Milliseconds for each move [default without a limit: 20, and a match plays two games at a time]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
     movetime: Option<u64>,
     /// Nodes for each move
@@ -49,18 +69,9 @@ pub struct MatchArgs {
     /// A file with a move list or a position on each line [default: random openings]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// Chooses the random openings
+    /// Chooses the random openings, and a tuning's directions
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// A setting of the first engine, such as name=new or option.Hash=64
-    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
-    first: Vec<(String, String)>,
-    /// A setting of the second engine
-    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
-    second: Vec<(String, String)>,
-    /// A setting of both engines
-    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_assignment)]
-    both: Vec<(String, String)>,
     /// A UGI engine that knows the rules, for a game that is not one of ours
     #[arg(long, value_name = "SPEC")]
     referee: Option<Spec>,
@@ -73,30 +84,42 @@ pub struct MatchArgs {
     /// Draw a game after this many moves
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_moves: Option<u32>,
-    #[command(flatten)]
-    pub(super) run: RunArgs,
-    #[command(flatten)]
-    sprt: SprtArgs,
 }
 
-impl MatchArgs {
-    fn stated_limit(&self) -> Limit {
-        let MatchArgs { tc, movetime, nodes, depth, .. } = *self;
-        Limit { tc, movetime, nodes, depth }
-    }
+/// An engine, unless it is ours, and its settings.
+type Seat<'a> = (Option<&'a Spec>, Vec<(String, String)>);
 
+impl MatchArgs {
     /// A match without a limit is a quick look, which need not have the machine to itself.
     pub(super) fn default_concurrency(&self, draft: &Draft) -> usize {
         let mut engines = draft.definition.entrants();
         let is_quick =
-            engines.all(|entrant| entrant.config.limit_or(self.stated_limit()).is_empty());
+            engines.all(|entrant| entrant.config.limit_or(self.contest.stated_limit()).is_empty());
         if is_quick { 2 } else { 1 }
     }
 
     pub(super) fn draft(&self) -> Result<Draft> {
         ensure!(self.engines.len() <= 2, "a match has two engines; `ludus tournament` runs more");
+        let seats = [(0, &self.first), (1, &self.second)]
+            .map(|(index, own)| (self.engines.get(index), [&self.both[..], own].concat()));
+        let sprt = self.sprt.test()?;
+        let games = self.games.unwrap_or(if sprt.is_some() { SPRT_GAMES } else { DEFAULT_GAMES });
+        let mut draft = self.contest.draft(seats, games)?;
+        draft.definition.sprt = sprt;
+        Ok(draft)
+    }
+}
+
+impl ContestArgs {
+    fn stated_limit(&self) -> Limit {
+        let ContestArgs { tc, movetime, nodes, depth, .. } = *self;
+        Limit { tc, movetime, nodes, depth }
+    }
+
+    /// A plain match between two engines.
+    pub(super) fn draft(&self, seats: [Seat<'_>; 2], games: u64) -> Result<Draft> {
         let quick = Limit { movetime: Some(DEFAULT_MOVETIME_MS), ..Limit::default() };
-        let MatchArgs { resign, draw, max_moves, seed, .. } = *self;
+        let ContestArgs { resign, draw, max_moves, seed, .. } = *self;
         let mut contest = Contest {
             limit: Some(self.stated_limit()).filter(|limit| !limit.is_empty()).unwrap_or(quick),
             adjudication: Adjudication { resign, draw, max_moves },
@@ -105,25 +128,24 @@ impl MatchArgs {
         for (name, value) in &self.options {
             contest.set_option(name, value)?;
         }
-        for (index, own_settings) in [&self.first, &self.second].into_iter().enumerate() {
-            let spec =
-                self.engines.get(index).cloned().unwrap_or_else(|| Spec::ours(&contest.game));
+        for (spec, settings) in seats {
+            let spec = spec.cloned().unwrap_or_else(|| Spec::ours(&contest.game));
             let mut config = EngineConfig::new(spec);
-            for (key, value) in self.both.iter().chain(own_settings) {
+            for (key, value) in &settings {
                 apply(&mut config, key, value).with_context(|| format!("{key}={value}"))?;
             }
             contest.engines.push(Entrant::new(config, None));
         }
-        let sprt = self.sprt.test()?;
         let definition = Definition {
             name: format!("{} match", contest.game),
             format: Format::Match,
             seed,
-            games: self.games.unwrap_or(if sprt.is_some() { SPRT_GAMES } else { DEFAULT_GAMES }),
+            games,
             rounds: 1,
             challengers: 1,
             playoff: None,
-            sprt,
+            sprt: None,
+            tuning: None,
             contests: vec![contest],
         };
         definition.check_size().map_err(|cause| anyhow!("--games: {cause}"))?;

@@ -13,6 +13,7 @@ use super::game::{LiveGame, StoredGame, unix_time_ms};
 use super::ledger::Ledger;
 use super::progress::say;
 use super::reader::EventReader;
+use super::trajectory::Trajectory;
 
 pub const FORMAT_VERSION: u32 = 1;
 pub const DEFINITION_FILE: &str = "event.json";
@@ -42,6 +43,7 @@ pub struct Folder {
     pub ledger: Ledger,
     /// Holds the lock, which the system releases however the run ends.
     journal: File,
+    trajectory: Option<Trajectory>,
     synced_at: Instant,
     is_synced: bool,
 }
@@ -76,6 +78,7 @@ impl Folder {
         }
         Ok(Folder {
             path: path.into(),
+            trajectory: Trajectory::begin(path, &ledger)?,
             ledger,
             journal,
             synced_at: Instant::now(),
@@ -95,6 +98,9 @@ impl Folder {
                 || format!("cannot store game {}; the same command resumes from there", game.id),
             )?;
             self.is_synced = false;
+            if let Some(trajectory) = &mut self.trajectory {
+                trajectory.catch_up(&self.ledger)?;
+            }
         }
         if self.synced_at.elapsed() >= SYNC_INTERVAL { self.sync() } else { Ok(()) }
     }

@@ -11,6 +11,7 @@ use super::agenda::Fixture;
 use super::definition::Contest;
 use super::round::first_id;
 use crate::player::{PlayedGame, Reason};
+use crate::tuning::Values;
 
 /// One line of `games.jsonl`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,6 +43,9 @@ pub struct StoredGame {
     /// The seeds, reachable squares or points of p1 and p2 at the end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tally: Option<[f64; 2]>,
+    /// In a tuning, the options of p1 and p2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub values: Option<[Values; 2]>,
 }
 
 impl StoredGame {
@@ -67,6 +71,7 @@ impl StoredGame {
             start: played.start,
             moves: played.moves,
             tally: played.tally,
+            values: fixture.values.clone(),
         }
     }
 

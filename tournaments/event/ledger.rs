@@ -9,6 +9,7 @@ use super::definition::Definition;
 use super::game::StoredGame;
 use super::round::{first_id, partner, place_of};
 use crate::statistics::{Decision, Sample, Sprt};
+use crate::tuning::Spsa;
 
 const MAX_PATH_POINTS: usize = 300;
 
@@ -17,6 +18,8 @@ pub struct Ledger {
     /// One for each contest.
     pub tallies: Vec<Tally>,
     pub sprt: Option<SprtTrack>,
+    /// Takes pairs in the order of the schedule, as an SPRT does.
+    pub spsa: Option<Spsa>,
     /// How many games came again with the same id and other moves, and were left out.
     pub conflicts: u64,
     games: HashMap<u64, Entry>,
@@ -72,6 +75,7 @@ impl Ledger {
         Ledger {
             tallies: definition.contests.iter().map(|_| Tally::default()).collect(),
             sprt: definition.sprt.map(SprtTrack::new),
+            spsa: definition.spsa(),
             conflicts: 0,
             games: HashMap::new(),
             fingerprints: HashSet::new(),
@@ -107,6 +111,7 @@ impl Ledger {
         tally.repeats += u64::from(!self.fingerprints.insert(fingerprint ^ game.contest as u64));
         tally.add(game, engines, pair);
         self.advance_sprt();
+        self.advance_spsa();
         Ok(true)
     }
 
@@ -125,10 +130,23 @@ impl Ledger {
         Some((own.p1_half_points + 2 - other.p1_half_points).into())
     }
 
+    /// The first engine's half points in a pair of a match, from 0, once both games are in.
+    pub(super) fn match_pair(&self, pair: u64) -> Option<usize> {
+        self.pair_half_points(first_id(0, 0) + 2 * pair)
+    }
+
+    fn advance_spsa(&mut self) {
+        let Some(mut spsa) = self.spsa.take() else { return };
+        while let Some(half_points) = self.match_pair(spsa.pairs) {
+            spsa.add(half_points);
+        }
+        self.spsa = Some(spsa);
+    }
+
     fn advance_sprt(&mut self) {
         let Some(mut track) = self.sprt.take() else { return };
         while track.decision() == Decision::Continue
-            && let Some(pair) = self.pair_half_points(first_id(0, 0) + 2 * track.pair_count())
+            && let Some(pair) = self.match_pair(track.pair_count())
         {
             track.add(pair);
         }

@@ -1,4 +1,4 @@
-//! Matches and tournaments.
+//! Matches, tournaments and tunings.
 //!
 //! A [`Definition`] and the games played so far decide which games come next, so the folder holds
 //! no other state. That is what lets a run resume, and lets shards and batches merge.
@@ -22,6 +22,8 @@ mod run;
 mod section;
 mod swiss;
 mod tables;
+mod trajectory;
+mod tune;
 
 pub use cluster::run_worker;
 pub use commands::{MergeArgs, TournamentArgs, run_match, run_merge, run_tournament};
@@ -32,3 +34,4 @@ pub use ledger::{Ledger, SprtTrack, Tally};
 pub use plan::Plan;
 pub use progress::say;
 pub use reader::EventReader;
+pub use tune::{TuneArgs, run_tune};

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::game::StoredGame;
 use super::ledger::Ledger;
 use crate::statistics::{Estimate, Sample};
+use crate::tuning::Spsa;
 
 /// How often a line is added where the last one cannot be redrawn.
 const LOG_INTERVAL: Duration = Duration::from_secs(1);
@@ -53,7 +54,9 @@ impl ProgressLine {
             return;
         }
         self.shown = Some((Instant::now(), played));
-        let standing = if ledger.definition.contests[contest].engines.len() == 2 {
+        let standing = if let Some(spsa) = &ledger.spsa {
+            estimates_text(spsa)
+        } else if ledger.definition.contests[contest].engines.len() == 2 {
             duel_text(ledger, contest)
         } else {
             title.to_owned()
@@ -72,6 +75,11 @@ impl ProgressLine {
             let _ = stderr().write_all(b"\r\x1b[K");
         }
     }
+}
+
+fn estimates_text(spsa: &Spsa) -> String {
+    let named = spsa.names().zip(&spsa.estimates);
+    named.map(|(name, estimate)| format!("{name}={estimate:.2}")).collect::<Vec<_>>().join(" ")
 }
 
 fn duel_text(ledger: &Ledger, contest: usize) -> String {

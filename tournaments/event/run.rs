@@ -18,6 +18,7 @@ use super::progress::{ProgressLine, say};
 use super::tables::{Desk, Venue, play_all};
 use crate::player::{Cancel, Evidence};
 use crate::report::Summary;
+use crate::tuning::assignments;
 
 pub const MAX_CONCURRENCY: i64 = 1024;
 /// What a shell reports for a program that Ctrl-C ended.
@@ -89,7 +90,10 @@ pub fn run(event: &Event, mut folder: Folder, manner: &Manner<'_>, cancel: &Canc
     played.and(folder.sync())?;
     let summary = Summary::of(&folder.ledger);
     summary.warn();
-    write!(std::io::stdout(), "{summary}")?;
+    match &summary.tuned {
+        Some(values) => writeln!(std::io::stdout(), "{}", assignments(values))?,
+        None => write!(std::io::stdout(), "{summary}")?,
+    }
     if !summary.finished {
         say("This shard has played its part. `ludus merge` joins it with the others.");
     }

@@ -117,6 +117,10 @@ impl Table<'_> {
         }
         self.engines.drain(..self.engines.len().saturating_sub(KEPT_ENGINES));
         let [.., (_, p1), (_, p2)] = &mut self.engines[..] else { unreachable!("two are seated") };
+        if let Some([p1_values, p2_values]) = &fixture.values {
+            p1.retune(p1_values)?;
+            p2.retune(p2_values)?;
+        }
 
         let [p1_name, p2_name] = fixture.engines.map(|engine| contest.engines[engine].name.clone());
         let Fixture { id, ref opening, limit, .. } = *fixture;

@@ -1,8 +1,9 @@
 //! One configured engine, whose process is replaced whenever it fails.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use ludus::error::Quoted;
 use ludus::game::{Move, Side};
 use ludus::limits::Limits;
@@ -114,6 +115,16 @@ impl Player {
         matches!(&self.session, Some(Session { driver: Driver::Ugi(driver), .. }) if driver.has_option(name))
     }
 
+    /// An option's name as the engine spells it, and what follows `type` in its declaration.
+    pub fn declared_option(&self, name: &str) -> Result<(&str, &str)> {
+        let Some(Session { driver: Driver::Ugi(driver), .. }) = &self.session else {
+            bail!("only UGI and UCI engines declare options");
+        };
+        let (name, definition) =
+            driver.find_option(name).context("the engine has no such option")?;
+        Ok((name, definition))
+    }
+
     /// Sets the engine's strength, by the option or command that it has for that.
     pub fn set_level(&mut self, level: &str) -> Result<()> {
         let name = match self.session().map(|session| &session.driver) {
@@ -140,9 +151,37 @@ impl Player {
             _ => Err(Fault::Unsupported("take options in its protocol")),
         });
         set.map_err(|fault| self.blame(&fault))?;
-        self.config.options.retain(|known, _| !known.eq_ignore_ascii_case(name));
-        self.config.options.insert(name.to_owned(), OptionValue(value.to_owned()));
+        self.remember_option(name, value.to_owned());
         Ok(())
+    }
+
+    /// Sets spin options between games. A process that has ended gets them when it is replaced.
+    pub fn retune(&mut self, values: &BTreeMap<String, i64>) -> Result<()> {
+        for (name, value) in values {
+            self.remember_option(name, value.to_string());
+        }
+        let Some(Session { process, driver: Driver::Ugi(driver) }) = &mut self.session else {
+            return Ok(());
+        };
+        // Otherwise the first game's values would stay in every transcript, with the handshake.
+        process.transcript.begin_game();
+        for (name, value) in values {
+            driver.set_option(process, name, &value.to_string());
+        }
+        match driver.confirm_options(process) {
+            Ok(()) => {}
+            Err(fault @ Fault::Ended(_)) => {
+                let cause = self.blame(&fault);
+                log::warn!("between games, {cause}");
+            }
+            Err(fault) => return Err(self.blame(&fault)),
+        }
+        Ok(())
+    }
+
+    fn remember_option(&mut self, name: &str, value: String) {
+        self.config.options.retain(|known, _| !known.eq_ignore_ascii_case(name));
+        self.config.options.insert(name.to_owned(), OptionValue(value));
     }
 
     /// Searches any position, apart from any game, until the limits or `stop` end the search.

@@ -9,6 +9,7 @@ use super::duel::Duel;
 use crate::event::{Contest, Format, Ledger, Plan, Tally, say};
 use crate::player::Limit;
 use crate::statistics::{Rating, joint_ratings};
+use crate::tuning::{Spsa, Values};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -20,6 +21,9 @@ pub struct Summary {
     pub contests: Vec<ContestSummary>,
     /// For an olympiad, from the contests that have finished.
     pub medals: Vec<Medals>,
+    /// For a tuning, the values so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tuned: Option<Values>,
     pub warnings: Vec<String>,
 }
 
@@ -110,6 +114,7 @@ impl Summary {
             played: ledger.played(),
             scheduled: contests.iter().map(|contest| contest.scheduled).sum(),
             medals: if has_medals { medal_table(&contests) } else { Vec::new() },
+            tuned: ledger.spsa.as_ref().map(Spsa::values),
             contests,
             warnings,
         }

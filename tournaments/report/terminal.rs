@@ -6,6 +6,7 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use super::summary::{ContestSummary, Medals, Pairing, RoundSummary, Score, Standing, Summary};
 use crate::event::Format;
+use crate::tuning::assignments;
 
 /// A crosstable of more engines is too wide to read.
 const MAX_CROSSTABLE_ENGINES: usize = 24;
@@ -37,6 +38,9 @@ impl Display for Summary {
         }
         for (index, contest) in self.contests.iter().enumerate() {
             write!(out, "{}{contest}", if index > 0 { "\n" } else { "" })?;
+        }
+        if let Some(values) = &self.tuned {
+            writeln!(out, "\n{}", assignments(values))?;
         }
         if !self.medals.is_empty() {
             let header = ["Medals", "Gold", "Silver", "Bronze"].map(str::to_owned);

@@ -88,6 +88,9 @@ struct Args {
     /// Moves to prefer for `kgs-genmove_cleanup`
     #[arg(long, value_delimiter = ',')]
     cleanup: Vec<String>,
+    /// Options that it declares and ignores, such as `Size type spin default 1 min 0 max 9`
+    #[arg(long)]
+    declare: Vec<String>,
     /// A file to which each command is added
     #[arg(long)]
     log: Option<PathBuf>,

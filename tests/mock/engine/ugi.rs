@@ -16,6 +16,9 @@ pub fn serve(mock: &mut Mock, lines: impl Iterator<Item = String>) {
             Ok(Command::Hello(family)) => {
                 say(Reply::Name(&mock.args.name));
                 say("option name Ponder type check default false");
+                for option in &mock.args.declare {
+                    say(format_args!("option name {option}"));
+                }
                 say(Reply::HelloOk(family));
             }
             Ok(Command::IsReady) if !mock.has(Fault::NoReadyok) => say(Reply::ReadyOk),

@@ -29,7 +29,7 @@ const BATCHES_IN_WAVE: usize = 16;
 const MAX_GAMES_IN_WAVE: usize = 50_000;
 const MAX_FRUITLESS_WAVES: u32 = 3;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Many machines", group = clap::ArgGroup::new("cluster"))]
 pub struct ClusterArgs {
     /// Run the batches with Slurm's srun, which gets any options: --slurm="-p short"

@@ -157,7 +157,8 @@ impl UgiDriver {
         names.find(|&name| definition.split_whitespace().any(|word| word == name))
     }
 
-    fn find_option(&self, name: &str) -> Option<&(String, String)> {
+    /// The name and definition of an advertised option.
+    pub fn find_option(&self, name: &str) -> Option<&(String, String)> {
         self.options.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
     }
 
