@@ -6,6 +6,9 @@ mod filling;
 mod inputs;
 mod solver;
 mod strategy;
+#[cfg(test)]
+#[path = "../symmetry_check.rs"]
+mod symmetry_check;
 
 use std::process::ExitCode;
 

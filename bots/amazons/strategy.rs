@@ -17,11 +17,18 @@ impl Strategy for AmazonsStrategy {
     type Game = Amazons;
 
     const SELECTIVITY: Selectivity = Selectivity {
+        aspiration: 40,
         glance_depth: 1,
-        breadth: Breadth { least: 6, growth_percent: 100 },
-        mid_move_breadth: Breadth { least: 3, growth_percent: 50 },
-        root_breadth: 60,
-        aspiration: 150,
+        reduction_percent: 80,
+        shortfall_percent: 75,
+        futility_depth: 3,
+        futility_base: 15,
+        futility_margin: 50,
+        despair_depth: 1,
+        despair_percent: 80,
+        breadth: Breadth { least: 7, growth_percent: 170 },
+        mid_move_breadth: Breadth { least: 5, growth_percent: 40 },
+        root_breadth: 64,
         ..Selectivity::SAFE
     };
     const BENCH_DEPTH: u32 = 5;
@@ -66,5 +73,17 @@ impl Strategy for AmazonsStrategy {
     #[inline(always)]
     fn max_plies(_: &Amazons, board: &Board) -> i32 {
         board.empty.count() as i32
+    }
+}
+
+#[test]
+fn symmetries_keep_the_game() {
+    use ludus::notation::Notation;
+    use ludus::options::Options;
+
+    for size in ["6", "8", "10"] {
+        let mut options = Options::new(Amazons::INFO.options);
+        options.set("Size", size).unwrap();
+        crate::symmetry_check::check::<AmazonsStrategy>(&Amazons::with_options(&options));
     }
 }

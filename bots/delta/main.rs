@@ -1,7 +1,11 @@
 //! The Delta engine.
 
+mod inputs;
 mod solver;
 mod strategy;
+#[cfg(test)]
+#[path = "../symmetry_check.rs"]
+mod symmetry_check;
 
 use std::process::ExitCode;
 

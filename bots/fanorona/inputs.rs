@@ -6,7 +6,7 @@ use ludus::games::fanorona::{Board, Fanorona};
 use ludus::network::{Inputs, Shape};
 
 /// There are two heads for each stage, as a side that can capture must.
-pub const SHAPE: Shape = Shape { words: 6, word_bits: 49, amounts: 3, width: 64, heads: 6 };
+pub const SHAPE: Shape = Shape { words: 6, word_bits: 49, amounts: 3, width: 128, heads: 6 };
 
 /// The nearest of the enemies that each first capture would take.
 #[inline(always)]

@@ -4,6 +4,9 @@ mod evaluation;
 mod inputs;
 mod solver;
 mod strategy;
+#[cfg(test)]
+#[path = "../symmetry_check.rs"]
+mod symmetry_check;
 mod tables;
 
 use std::process::ExitCode;

@@ -23,13 +23,18 @@ impl Strategy for FanoronaStrategy {
     type Game = Fanorona;
 
     const SELECTIVITY: Selectivity = Selectivity {
-        reduction_percent: 50,
-        table_depth: 2,
-        futility_depth: 3,
-        futility_margin: 100,
-        // In the opening, captures never end.
+        aspiration: 33,
         noisy_plies: 1,
-        aspiration: 30,
+        glance_depth: 6,
+        stranger_depth: 7,
+        reduction_percent: 89,
+        futility_depth: 6,
+        futility_base: 70,
+        futility_margin: 90,
+        despair_depth: 3,
+        despair_percent: 180,
+        probe_depth: 7,
+        probe_margin: 77,
         ..Selectivity::SAFE
     };
     const BENCH_DEPTH: u32 = 10;
@@ -78,5 +83,17 @@ impl Strategy for FanoronaStrategy {
     #[inline(always)]
     fn noisy_steps(game: &Fanorona, board: &Board, visit: impl FnMut(Step)) {
         game.first_captures(board, visit);
+    }
+}
+
+#[test]
+fn symmetries_keep_the_game() {
+    use ludus::notation::Notation;
+    use ludus::options::Options;
+
+    for size in ["5x5", "9x5"] {
+        let mut options = Options::new(Fanorona::INFO.options);
+        options.set("Size", size).unwrap();
+        crate::symmetry_check::check::<FanoronaStrategy>(&Fanorona::with_options(&options));
     }
 }

@@ -4,6 +4,9 @@ mod chances;
 mod inputs;
 mod solver;
 mod strategy;
+#[cfg(test)]
+#[path = "../symmetry_check.rs"]
+mod symmetry_check;
 
 use std::process::ExitCode;
 

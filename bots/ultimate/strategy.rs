@@ -48,12 +48,20 @@ impl Strategy for UltimateStrategy {
     type Game = Ultimate;
 
     const SELECTIVITY: Selectivity = Selectivity {
-        reduction_percent: 50,
-        table_depth: 3,
+        table_depth: 2,
+        aspiration: 24,
         noisy_plies: 0,
-        futility_depth: 4,
-        futility_margin: 60,
-        aspiration: 20,
+        glance_depth: 4,
+        stranger_depth: 6,
+        reduction_percent: 108,
+        shortfall_percent: 30,
+        futility_depth: 8,
+        futility_base: 10,
+        futility_margin: 22,
+        despair_depth: 2,
+        despair_percent: 170,
+        probe_depth: 5,
+        probe_margin: 75,
         ..Selectivity::SAFE
     };
     const BENCH_DEPTH: u32 = 11;
@@ -138,4 +146,9 @@ impl Strategy for UltimateStrategy {
             }
         }
     }
+}
+
+#[test]
+fn symmetries_keep_the_game() {
+    crate::symmetry_check::check::<UltimateStrategy>(&Ultimate::CodinGame);
 }

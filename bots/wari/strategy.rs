@@ -29,11 +29,19 @@ impl Strategy for WariStrategy {
     type Game = Wari;
 
     const SELECTIVITY: Selectivity = Selectivity {
-        reduction_percent: 100,
-        futility_depth: 7,
-        table_depth: 3,
-        futility_margin: 35,
-        aspiration: 20,
+        table_depth: 2,
+        aspiration: 29,
+        noisy_plies: 2,
+        glance_depth: 6,
+        stranger_depth: 11,
+        reduction_percent: 92,
+        shortfall_percent: 63,
+        futility_depth: 8,
+        futility_margin: 39,
+        despair_depth: 1,
+        despair_percent: 141,
+        probe_depth: 7,
+        probe_margin: 109,
         ..Selectivity::SAFE
     };
     const BENCH_DEPTH: u32 = 26;

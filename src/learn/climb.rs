@@ -15,7 +15,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
-use super::selfplay::{self, Pace, Playing};
+use super::selfplay::{self, Labelling, Pace, Playing};
 use super::training::{Lessons, Sample};
 use crate::cpu::Cpu;
 use crate::game::Game;
@@ -63,6 +63,9 @@ struct Recipe {
     /// The positions drawn for training, for each one that a round adds
     #[arg(long, default_value_t = 12, value_parser = value_parser!(u32).range(1..=1000))]
     passes: u32,
+    #[command(flatten)]
+    #[serde(flatten)]
+    labelling: Labelling,
     /// Rule options for a share of the files; repeat it to mix several sets
     #[arg(long, value_name = "Name=Value,...")]
     rules: Vec<String>,
@@ -236,7 +239,7 @@ impl<T: Strategy<Game: Notation>> Climber<'_, T> {
 
     /// Holds the positions of the later half of the rounds: earlier players were too weak.
     fn load(&mut self, last: u32) -> Result<()> {
-        let first = last / 2 + 1;
+        let (first, labelling) = (last / 2 + 1, self.course.recipe.labelling);
         let stale = self.loaded.extract_if(.., |&mut (round, _)| round < first);
         self.samples.drain(..stale.map(|(_, count)| count).sum::<usize>());
         for round in self.loaded.last().map_or(first, |(round, _)| round + 1)..=last {
@@ -251,7 +254,8 @@ impl<T: Strategy<Game: Notation>> Climber<'_, T> {
                     }
                 };
                 let games: Vec<Playing> = read(&file.path)?;
-                let is_legal = games.iter().all(|playing| playing.label(game, &mut add).is_some());
+                let is_legal =
+                    games.iter().all(|playing| playing.label(game, labelling, &mut add).is_some());
                 ensure!(is_legal, "{} holds an illegal game", file.path.display());
             }
             self.loaded.push((round, self.samples.len() - before));

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::regression::{self, Sample};
-use super::selfplay::{self, Pace};
+use super::selfplay::{self, Labelling, Pace};
 use crate::cpu::Portable;
 use crate::game::Game;
 use crate::notation::Notation;
@@ -38,15 +38,19 @@ pub fn fit<S: Strategy<Game: Notation>>(
     let mut samples = Vec::new();
     for _ in 0..plan.games {
         let pace = Pace { nodes: plan.nodes, opening: 10 };
-        selfplay::play(game, &mut searcher, pace, &mut random).label(game, |position, chance| {
-            if is_quiet::<S>(game, position) {
-                let mut features = Vec::new();
-                S::features(Portable, game, position, |index, amount| {
-                    features.push((index as u32, amount));
-                });
-                samples.push(Sample { features, chance });
-            }
-        });
+        selfplay::play(game, &mut searcher, pace, &mut random).label(
+            game,
+            Labelling::USUAL,
+            |position, chance| {
+                if is_quiet::<S>(game, position) {
+                    let mut features = Vec::new();
+                    S::features(Portable, game, position, |index, amount| {
+                        features.push((index as u32, amount));
+                    });
+                    samples.push(Sample { features, chance });
+                }
+            },
+        );
     }
     log::info!("fitting {} weights to {} positions", S::WEIGHTS.len(), samples.len());
     let units_per_logit = f64::from(WEIGHT_UNIT * SCORE_PER_LOGIT);

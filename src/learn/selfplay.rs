@@ -1,5 +1,6 @@
 //! Games of an engine against itself, and what each of their positions turned out to be worth.
 
+use clap::value_parser;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -16,10 +17,6 @@ use crate::search::{Control, Searcher};
 const MOVES_PER_BLUNDER: u32 = 32;
 /// One game in so many goes on although its result is plain, so that endings are learned too.
 const GAMES_PER_FULL_GAME: u32 = 8;
-/// The part of a position's label that comes from later in the game: the λ of TD(λ).
-const HINDSIGHT: f64 = 0.7;
-/// What each move leaves of an advantage, so that a side that is winning makes progress.
-const DISCOUNT: f64 = 0.998;
 
 /// How games are played.
 #[derive(Clone, Copy)]
@@ -28,6 +25,21 @@ pub struct Pace {
     pub nodes: u64,
     /// A game begins with up to this many random moves.
     pub opening: usize,
+}
+
+/// How a game's scores become labels, by TD(λ).
+#[derive(Clone, Copy, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
+pub struct Labelling {
+    /// The percentage of a label that comes from the next one, and not from the search's score
+    #[arg(long, default_value_t = Labelling::USUAL.hindsight, value_parser = value_parser!(u8).range(..=100))]
+    hindsight: u8,
+    /// The thousandths of an advantage that each move takes away, so that progress is rewarded
+    #[arg(long, default_value_t = Labelling::USUAL.decay)]
+    decay: u8,
+}
+
+impl Labelling {
+    pub const USUAL: Labelling = Labelling { hindsight: 70, decay: 2 };
 }
 
 /// A game from the standard start.
@@ -88,7 +100,12 @@ fn is_plain(scores: &[Score]) -> bool {
 impl Playing {
     /// Visits each searched position, and those within the moves that the search chose, with the
     /// mover's chance of winning. It gives nothing if this is no legal game.
-    pub fn label<G: Game>(&self, game: &G, mut visit: impl FnMut(&G::Position, f64)) -> Option<()> {
+    pub fn label<G: Game>(
+        &self,
+        game: &G,
+        labelling: Labelling,
+        mut visit: impl FnMut(&G::Position, f64),
+    ) -> Option<()> {
         let mut record = Record::new(game.clone());
         let (mut position, mut steps) = (*record.position(), Move::new());
         for &code in &self.steps {
@@ -103,13 +120,15 @@ impl Playing {
         let searched = record.positions().iter().zip(record.moves()).skip(self.opening);
         (searched.len() == self.scores.len()).then_some(())?;
 
+        let hindsight = f64::from(labelling.hindsight) / 100.0;
+        let kept = (1000.0 - f64::from(labelling.decay)) / 1000.0;
         let mut later = None;
         for (index, ((position, steps), &score)) in searched.zip(&self.scores).enumerate().rev() {
             let (mover, is_blunder) = (game.mover(position), self.blunders.contains(&index));
             let mut edge = logistic(f64::from(score) / f64::from(SCORE_PER_LOGIT)) - 0.5;
             if let Some((side, later_edge)) = later.filter(|_| !is_blunder) {
-                let sign = if side == mover { DISCOUNT } else { -DISCOUNT };
-                edge += HINDSIGHT * (sign * later_edge - edge);
+                let sign = if side == mover { kept } else { -kept };
+                edge += hindsight * (sign * later_edge - edge);
             }
             later = Some((mover, edge));
             let mut position = *position;

@@ -1,4 +1,4 @@
-//! Training a network on labelled positions, by AdamW with a falling rate.
+//! Training a network on labelled positions, by Adam with weight decay and a falling rate.
 
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;

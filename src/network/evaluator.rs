@@ -80,9 +80,9 @@ impl Accumulator {
 
         // One loop over the changes in all words is mispredicted once, not once for each word.
         let (mut changes, mut changed_words) = ([0; MAX_WORDS], 0_u32);
-        for word in 0..shape.words {
-            changes[word] = self.inputs.words[word] ^ inputs.words[word];
-            changed_words |= u32::from(changes[word] != 0) << word;
+        for (word, change) in changes[..shape.words].iter_mut().enumerate() {
+            *change = self.inputs.words[word] ^ inputs.words[word];
+            changed_words |= u32::from(*change != 0) << word;
             self.inputs.words[word] = inputs.words[word];
         }
         while changed_words != 0 {
@@ -122,7 +122,7 @@ impl Head {
             let hidden = ((sum >> HEAD_BITS) + self.biases[unit]).max(least).min(most);
             total = total.wrapping_add(hidden * self.outputs[unit]);
         }
-        ((total >> HEAD_BITS) * SCORE_PER_LOGIT >> HEAD_BITS).clamp(-MAX_SCORE, MAX_SCORE)
+        (((total >> HEAD_BITS) * SCORE_PER_LOGIT) >> HEAD_BITS).clamp(-MAX_SCORE, MAX_SCORE)
     }
 }
 

@@ -1,12 +1,6 @@
 //! Flags and subcommands.
 
-use crate::process::{lines, run};
-
-fn failure(game: &str, arguments: &[&str], input: &str) -> String {
-    let output = run(game, arguments, input.as_bytes());
-    assert!(output.status.code().is_some_and(|code| code == 1 || code == 2), "{output:?}");
-    String::from_utf8(output.stderr).unwrap()
-}
+use crate::process::{failure, lines};
 
 #[test]
 fn perft_takes_options_on_both_sides_of_the_subcommand() {

@@ -28,6 +28,13 @@ pub fn lines(game: &str, arguments: &[&str], input: impl AsRef<[u8]>) -> Vec<Str
     String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()
 }
 
+/// The error output of a run that must fail without a panic.
+pub fn failure(game: &str, arguments: &[&str], input: &str) -> String {
+    let output = run(game, arguments, input.as_bytes());
+    assert!(output.status.code().is_some_and(|code| code == 1 || code == 2), "{output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
 /// An engine that is spoken to a line at a time.
 pub struct Conversation {
     child: Child,

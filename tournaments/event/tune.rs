@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use ludus::error::Quoted;
 use ludus::options::parse_assignment;
+use ludus::shard::Shard;
 
-use super::agenda::Shard;
 use super::cluster::ClusterArgs;
 use super::commands::SessionArgs;
 use super::definition::Definition;

@@ -8,29 +8,42 @@ use crate::score::Score;
 use crate::search::FULL_STRENGTH;
 
 /// How one level holds back.
+#[derive(Clone, Copy)]
 pub struct Handicap {
-    pub max_depth: i32,
-    pub max_nodes: u64,
+    /// The search ends with the depth in which it passes this many nodes, not counting depth 1.
+    /// Nodes, unlike plies, buy about as much in one game as in another.
+    pub nodes: u64,
     /// The number of best moves to choose among.
     pub choices: usize,
     /// The most that luck adds to a move's score.
     luck: Score,
 }
 
+/// Spaced by round robins.
+const LEVELS: [Handicap; FULL_STRENGTH as usize - 1] = [
+    Handicap { nodes: 0, choices: 1024, luck: 850 },
+    Handicap { nodes: 0, choices: 128, luck: 460 },
+    Handicap { nodes: 20, choices: 48, luck: 380 },
+    Handicap { nodes: 70, choices: 24, luck: 260 },
+    Handicap { nodes: 300, choices: 10, luck: 150 },
+    Handicap { nodes: 1100, choices: 5, luck: 80 },
+    Handicap { nodes: 3500, choices: 4, luck: 50 },
+    Handicap { nodes: 12_000, choices: 2, luck: 20 },
+    Handicap { nodes: 70_000, choices: 2, luck: 5 },
+];
+
 impl Handicap {
     /// None at full strength.
     pub fn of(level: u32) -> Option<Handicap> {
-        const DEPTHS: [i32; FULL_STRENGTH as usize - 1] = [1, 1, 2, 3, 4, 5, 7, 9, 12];
-        let missing = FULL_STRENGTH.saturating_sub(level) as i32;
-        DEPTHS.get(level as usize - 1).map(|&max_depth| Handicap {
-            max_depth,
-            max_nodes: 2000 << level,
-            choices: if level == 1 { 64 } else { 1 + missing as usize },
-            luck: 6 * missing * missing,
-        })
+        LEVELS.get(level as usize - 1).copied()
     }
 
-    pub fn choose<'a>(&self, variations: &'a [Variation], seed: u64) -> &'a Variation {
+    /// The nodes after which even an unfinished depth is given up, as forcing lines can be long.
+    pub fn most_nodes(self) -> u64 {
+        20_000 + 16 * self.nodes
+    }
+
+    pub fn choose(self, variations: &[Variation], seed: u64) -> &Variation {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         // Luck may miss a win that the search did not see, but never delays one that it did.
         if crate::score::is_decisive(variations[0].score) {

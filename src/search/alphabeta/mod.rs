@@ -139,9 +139,9 @@ impl Core {
         let (settings, limits) = (self.settings, control.limits());
         let (game, position) = (record.game(), record.position());
         let handicap = Handicap::of(settings.level);
-        let (level_depth, level_nodes, choices) =
-            handicap.as_ref().map_or((MAX_DEPTH, u64::MAX, 1), |level| {
-                (level.max_depth, level.max_nodes, level.choices)
+        let (enough_nodes, level_nodes, choices) = handicap
+            .map_or((u64::MAX, u64::MAX, 1), |level| {
+                (level.nodes, level.most_nodes(), level.choices)
             });
         let moves_left = T::moves_left(game, position);
         let shared = Shared {
@@ -150,7 +150,8 @@ impl Core {
             network: self.network.as_ref(),
             control,
             budget: Budget::new(limits, record.mover(), settings.move_overhead, moves_left),
-            max_depth: limits.depth.unwrap_or(u32::MAX).min(level_depth as u32) as i32,
+            max_depth: limits.depth.unwrap_or(u32::MAX).min(MAX_DEPTH as u32) as i32,
+            enough_nodes,
             max_nodes: limits.nodes.unwrap_or(u64::MAX).min(level_nodes),
             nodes: AtomicU64::new(0),
             evaluations: AtomicU64::new(0),
@@ -177,7 +178,7 @@ impl Core {
         run_threads(threads, &shared, &work, Role::Main(&mut report_wanted));
 
         let main = &threads[0].1;
-        let chosen = match &handicap {
+        let chosen = match handicap {
             Some(handicap) => handicap.choose(&main.completed, settings.seed ^ game.key(position)),
             None => &main.variations[0],
         };

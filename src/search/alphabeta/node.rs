@@ -115,6 +115,11 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
             return estimate.clamp(least, most);
         }
 
+        let is_stranger = stored_step == Step::NONE && uses_table && node.allows_guess();
+        let lost = i32::from(is_stranger && place.depth >= self.selectivity.stranger_depth);
+        let place = Place { depth: place.depth - lost, ..place };
+        let node = Node { place, ..node };
+
         let can_repeat =
             self.game.ending_occurrence().is_some() && !self.game.is_mid_move(position);
         let outer_repeat = std::mem::replace(&mut self.oldest_repeat, usize::MAX);

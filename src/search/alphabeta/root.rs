@@ -66,7 +66,7 @@ pub enum Role<'a> {
 impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
     pub fn deepen(&mut self, position: &PositionOf<S>, root: &mut Root, mut role: Role) {
         let last_depth = self.shared.max_depth.min(S::max_plies(&self.game, position)).max(1);
-        let mut stable_depths = 0;
+        let (mut stable_depths, mut first_nodes) = (0, None);
         for depth in 1..=last_depth {
             // Threads at different depths repeat less of each other's work.
             if matches!(role, Role::Helper(number) if depth > 1 && depth as usize % 2 == number % 2)
@@ -85,7 +85,9 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
                 report(&variation.report(rank, nodes));
             }
             stable_depths = if root.moves[0].0 == former_best { stable_depths + 1 } else { 0 };
-            if self.is_enough(root, former_score, stable_depths) {
+            if nodes - *first_nodes.get_or_insert(nodes) >= self.shared.enough_nodes
+                || self.is_enough(root, former_score, stable_depths)
+            {
                 break;
             }
         }

@@ -38,6 +38,8 @@ pub struct Selectivity {
     pub noisy_plies: i32,
     /// From this depth, steps are ordered by a glance: the evaluation of where they lead.
     pub glance_depth: i32,
+    /// From this depth, a node that the table knows no step for loses a ply: it is seldom important.
+    pub stranger_depth: i32,
     /// Late steps are searched shallower by this percentage of `ln(depth) ln(place)` plies...
     pub reduction_percent: i32,
     /// ...and by this percentage of a ply for each 100 by which a glance is short of alpha.
@@ -54,7 +56,7 @@ pub struct Selectivity {
     pub despair_percent: i32,
     /// From this depth, a search of half the depth may stand for the whole...
     pub probe_depth: i32,
-    /// ...if it is above beta by this much (ProbCut).
+    /// ...if it is above beta by this much.
     pub probe_margin: Score,
     /// The first steps of moves.
     pub breadth: Breadth,
@@ -80,6 +82,7 @@ impl Selectivity {
         aspiration: 20,
         noisy_plies: NEVER,
         glance_depth: NEVER,
+        stranger_depth: NEVER,
         reduction_percent: 0,
         shortfall_percent: 0,
         futility_depth: 0,
@@ -113,6 +116,7 @@ impl Selectivity {
             ("Aspiration", 1, 1000, &mut self.aspiration),
             ("NoisyPlies", 0, NEVER, &mut self.noisy_plies),
             ("GlanceDepth", 1, NEVER, &mut self.glance_depth),
+            ("StrangerDepth", 2, NEVER, &mut self.stranger_depth),
             ("ReductionPercent", 0, 400, &mut self.reduction_percent),
             ("ShortfallPercent", 0, 1000, &mut self.shortfall_percent),
             ("FutilityDepth", 0, 30, &mut self.futility_depth),

@@ -53,6 +53,8 @@ pub struct Shared<'a> {
     pub control: &'a Control,
     pub budget: Budget,
     pub max_depth: i32,
+    /// No new depth begins after so many nodes beyond those of depth 1.
+    pub enough_nodes: u64,
     pub max_nodes: u64,
     pub nodes: AtomicU64,
     pub evaluations: AtomicU64,
