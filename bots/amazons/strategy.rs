@@ -31,7 +31,7 @@ impl Strategy for AmazonsStrategy {
         root_breadth: 64,
         ..Selectivity::SAFE
     };
-    const BENCH_DEPTH: u32 = 5;
+    const BENCH_DEPTH: u32 = 6;
     const NODES_PER_POLL: u64 = 256;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; evaluation::FEATURES];
     const NETWORK: Shape = inputs::SHAPE;

@@ -1,11 +1,7 @@
 //! The Delta engine.
 
-mod inputs;
 mod solver;
 mod strategy;
-#[cfg(test)]
-#[path = "../symmetry_check.rs"]
-mod symmetry_check;
 
 use std::process::ExitCode;
 

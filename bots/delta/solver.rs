@@ -3,8 +3,9 @@
 use std::io;
 use std::time::Duration;
 
+use ludus::bits::Bits;
 use ludus::game::{Game, Outcome, Side, Step};
-use ludus::games::delta::{Delta, Stones};
+use ludus::games::delta::{Delta, STRIDE, Stones};
 use ludus::notation::{Dialect, Notation};
 use ludus::options::OptionSpec;
 use ludus::record::Record;
@@ -15,7 +16,6 @@ use ludus::solve::proof::{Goal, Prover, Standing};
 use ludus::solve::winning::{self, Plan, Replay, Winning};
 use ludus::solve::{Effort, OWN_BOOK, Request, Solution, Solver, Tool};
 
-use crate::inputs::images;
 use crate::strategy::{DeltaStrategy, can_win};
 
 const BOOK: Book = Book(include_bytes!("book.bin"));
@@ -24,7 +24,24 @@ const FINISHING_PLIES: u16 = 5;
 
 /// The least of a position's eight images.
 fn canonical(stones: &Stones) -> Stones {
-    images(stones).into_iter().min_by_key(|image| (image.own, image.other)).unwrap_or(*stones)
+    const FILE: u32 = 0o01_01_01_01_01;
+    let reversed = |stride: u32, line: u32| {
+        move |cells: u32| {
+            (0..5).map(|at| (cells >> (at * stride) & line) << ((4 - at) * stride)).sum()
+        }
+    };
+    let transposed =
+        |cells: u32| cells.cells().map(|cell| 1 << (cell % STRIDE * STRIDE + cell / STRIDE)).sum();
+    let images = [*stones, stones.mapped(transposed)].map(|image| {
+        [image, image.mapped(reversed(1, FILE))]
+            .map(|image| [image, image.mapped(reversed(STRIDE, 0o37))])
+    });
+    *images
+        .as_flattened()
+        .as_flattened()
+        .iter()
+        .min_by_key(|image| (image.own, image.other))
+        .unwrap_or(stones)
 }
 
 /// That the hero wins.

@@ -4,13 +4,10 @@ use ludus::bits::{Bits, has_four, open_lines};
 use ludus::cpu::{Cpu, Portable};
 use ludus::game::{Game, Step};
 use ludus::games::delta::{DIRECTIONS, Delta, Stones, for_each_slide};
-use ludus::network::{Inputs, Shape};
 use ludus::score::{Score, WIN, win_in};
 use ludus::search::alphabeta::{Selectivity, Strategy};
 
-use crate::inputs;
-
-pub const SIDE_FEATURES: usize = 5;
+const SIDE_FEATURES: usize = 5;
 /// The nine cells that are not on the edge.
 const INNER: u32 = 0o16_16_16_00;
 /// The plies past the horizon in which threats are still answered; they can go on for ever.
@@ -45,7 +42,7 @@ pub fn can_win(stones: u32, empty: u32) -> bool {
 }
 
 #[inline(always)]
-pub fn side_features(stones: u32, empty: u32) -> [i32; SIDE_FEATURES] {
+fn side_features(stones: u32, empty: u32) -> [i32; SIDE_FEATURES] {
     let (mut slides, mut lines, mut lines_of_two) = (0, 0, 0);
     for direction in DIRECTIONS {
         let up = (stones << direction & empty) << direction & empty;
@@ -66,9 +63,6 @@ impl Strategy for DeltaStrategy {
         Selectivity { reduction_percent: 50, aspiration: 25, ..Selectivity::SAFE };
     const BENCH_DEPTH: u32 = 12;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; 2 * SIDE_FEATURES + 1];
-    const NETWORK: Shape = inputs::SHAPE;
-    const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin");
-    const SYMMETRIES: u32 = 8;
 
     #[inline(always)]
     fn features<C: Cpu>(_: C, _: &Delta, stones: &Stones, mut visit: impl FnMut(usize, i32)) {
@@ -81,15 +75,6 @@ impl Strategy for DeltaStrategy {
             visit(SIDE_FEATURES + index, -other[index]);
         }
         visit(2 * SIDE_FEATURES, 1);
-    }
-
-    #[inline(always)]
-    fn inputs<C: Cpu>(_: C, _: &Delta, stones: &Stones) -> Inputs {
-        inputs::of(stones)
-    }
-
-    fn mirrored(_: &Delta, stones: &Stones, symmetry: u32) -> Stones {
-        inputs::images(stones)[symmetry as usize]
     }
 
     fn moves_left(_: &Delta, _: &Stones) -> u32 {
@@ -110,9 +95,4 @@ impl Strategy for DeltaStrategy {
     fn is_threatened(_: &Delta, stones: &Stones, beyond: i32) -> bool {
         beyond < THREAT_PLIES && can_win(stones.other, stones.empty())
     }
-}
-
-#[test]
-fn symmetries_keep_the_game() {
-    crate::symmetry_check::check::<DeltaStrategy>(&Delta);
 }

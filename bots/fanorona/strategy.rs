@@ -23,11 +23,12 @@ impl Strategy for FanoronaStrategy {
     type Game = Fanorona;
 
     const SELECTIVITY: Selectivity = Selectivity {
+        forced_lines: 1,
         aspiration: 33,
         noisy_plies: 1,
         glance_depth: 6,
         stranger_depth: 7,
-        reduction_percent: 89,
+        reduction_percent: 65,
         futility_depth: 6,
         futility_base: 70,
         futility_margin: 90,
@@ -78,6 +79,14 @@ impl Strategy for FanoronaStrategy {
     #[inline(always)]
     fn priority(game: &Fanorona, board: &Board, step: Step) -> i32 {
         2500 * game.victims(board, step).count() as i32
+    }
+
+    /// Sacrifices work by leaving a single capture, which looks like a gain.
+    #[inline(always)]
+    fn is_forced(game: &Fanorona, board: &Board) -> bool {
+        let mut captures = 0;
+        game.first_captures(board, |_| captures += 1);
+        captures == 1
     }
 
     #[inline(always)]

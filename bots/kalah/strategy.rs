@@ -25,13 +25,19 @@ impl Strategy for KalahStrategy {
     type Game = Kalah;
 
     const SELECTIVITY: Selectivity = Selectivity {
-        reduction_percent: 50,
-        futility_depth: 4,
-        futility_margin: 120,
+        table_depth: 2,
         aspiration: 40,
+        noisy_plies: 2,
+        glance_depth: 7,
+        reduction_percent: 101,
+        futility_depth: 5,
+        futility_base: 25,
+        futility_margin: 66,
+        probe_depth: 4,
+        probe_margin: 144,
         ..Selectivity::SAFE
     };
-    const BENCH_DEPTH: u32 = 16;
+    const BENCH_DEPTH: u32 = 20;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; mancala::FEATURES];
     const NETWORK: Shape = mancala::inputs::SHAPE;
     const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin");

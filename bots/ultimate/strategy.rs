@@ -64,7 +64,7 @@ impl Strategy for UltimateStrategy {
         probe_margin: 75,
         ..Selectivity::SAFE
     };
-    const BENCH_DEPTH: u32 = 11;
+    const BENCH_DEPTH: u32 = 19;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; 2 * RULE_FEATURES];
     const NETWORK: Shape = inputs::SHAPE;
     const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin");

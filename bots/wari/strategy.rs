@@ -44,7 +44,7 @@ impl Strategy for WariStrategy {
         probe_margin: 109,
         ..Selectivity::SAFE
     };
-    const BENCH_DEPTH: u32 = 26;
+    const BENCH_DEPTH: u32 = 28;
     const WEIGHTS: &[i32] = &include!("weights.in") as &[i32; mancala::FEATURES];
     const NETWORK: Shape = mancala::inputs::SHAPE;
     const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin");

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use crate::process::{Conversation, failure, lines};
 
-const GAMES: [&str; 6] = ["wari", "kalah", "ultimate", "delta", "amazons", "fanorona"];
+const GAMES: [&str; 5] = ["wari", "kalah", "ultimate", "amazons", "fanorona"];
 
 fn course<'a>(folder: &'a Path, flags: &'a str) -> Vec<&'a str> {
     let words = ["learn", folder.to_str().unwrap(), "--nodes", "30"];
@@ -45,7 +45,7 @@ fn more_training_fits_the_games_better() {
     let error = |passes: u32| -> f64 {
         let (folder, flags) =
             (TempDir::new().unwrap(), format!("--games 40 --rounds 1 --passes {passes}"));
-        let printed = lines("delta", &course(folder.path(), &flags), "");
+        let printed = lines("kalah", &course(folder.path(), &flags), "");
         printed[0].rsplit(' ').next().unwrap().parse().unwrap()
     };
     assert!(error(300) < error(1) / 4.0);

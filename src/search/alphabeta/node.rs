@@ -96,7 +96,8 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
         let max_plies = S::max_plies(&self.game, position);
         let place = Place { depth: place.depth.min(max_plies), ..place };
         let node = Node::new(place, alpha, beta, max_plies);
-        if let Some(estimate) = self.futile_score(position, &node) {
+        let is_forced = self.is_forced(position);
+        if !is_forced && let Some(estimate) = self.futile_score(position, &node) {
             return estimate.clamp(least, most);
         }
 
@@ -111,14 +112,15 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
             }
             stored_step = entry.step;
         }
-        if let Some(estimate) = self.probe(position, &node) {
+        if !is_forced && let Some(estimate) = self.probe(position, &node) {
             return estimate.clamp(least, most);
         }
 
         let is_stranger = stored_step == Step::NONE && uses_table && node.allows_guess();
         let lost = i32::from(is_stranger && place.depth >= self.selectivity.stranger_depth);
         let place = Place { depth: place.depth - lost, ..place };
-        let node = Node { place, ..node };
+        let depth = place.depth + i32::from(is_forced);
+        let node = Node { place: Place { depth, ..place }, ..node };
 
         let can_repeat =
             self.game.ending_occurrence().is_some() && !self.game.is_mid_move(position);

@@ -39,8 +39,9 @@ impl<S: Strategy, C: Cpu> Worker<'_, S, C> {
             return most;
         }
         let has_room = place.height < MAX_HEIGHT;
-        let must_move =
-            self.game.is_mid_move(position) || S::is_threatened(&self.game, position, -place.depth);
+        let must_move = self.game.is_mid_move(position)
+            || S::is_threatened(&self.game, position, -place.depth)
+            || self.is_forced(position);
         let mut best = least;
         if !(must_move && has_room) {
             best = self.evaluate(position).clamp(least, most);

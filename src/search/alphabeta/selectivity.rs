@@ -29,6 +29,8 @@ pub struct Selectivity {
     pub transpositions: bool,
     /// A position that comes twice within the search is scored as if repeated to the end.
     pub short_cycles: bool,
+    /// If 1, a forced move costs no depth, and its position is never judged by an estimate.
+    pub forced_lines: i32,
     /// Nodes nearer than this to the horizon skip the table, where searching is cheaper than
     /// waiting for memory.
     pub table_depth: i32,
@@ -78,6 +80,7 @@ impl Selectivity {
     pub const NONE: Selectivity = Selectivity {
         transpositions: false,
         short_cycles: false,
+        forced_lines: 0,
         table_depth: 1,
         aspiration: 20,
         noisy_plies: NEVER,
@@ -112,6 +115,7 @@ impl Selectivity {
     pub(crate) fn knobs(&mut self) -> Vec<Knob<'_>> {
         let widest = Breadth::FULL.least;
         let knobs = [
+            ("ForcedLines", 0, 1, &mut self.forced_lines),
             ("TableDepth", 1, NEVER, &mut self.table_depth),
             ("Aspiration", 1, 1000, &mut self.aspiration),
             ("NoisyPlies", 0, NEVER, &mut self.noisy_plies),

@@ -128,6 +128,12 @@ pub trait Strategy: Default + Send + Sync + 'static {
         false
     }
 
+    /// Whether the mover, between moves, has one first step, of a kind that cannot go on for ever.
+    #[inline(always)]
+    fn is_forced(_game: &Self::Game, _position: &PositionOf<Self>) -> bool {
+        false
+    }
+
     /// Whether the mover must answer a threat, so that the position cannot be evaluated as it is,
     /// `beyond` plies past the horizon.
     #[inline(always)]

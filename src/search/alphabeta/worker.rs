@@ -183,6 +183,13 @@ impl<'a, S: Strategy, C: Cpu> Worker<'a, S, C> {
         )
     }
 
+    #[inline(always)]
+    pub fn is_forced(&self, position: &PositionOf<S>) -> bool {
+        self.selectivity.forced_lines != 0
+            && !self.game.is_mid_move(position)
+            && S::is_forced(&self.game, position)
+    }
+
     /// The least and the most that a position can be worth, counted from the root. They are equal
     /// where the game is over.
     #[inline(always)]
