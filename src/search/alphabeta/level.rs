@@ -21,15 +21,15 @@ pub struct Handicap {
 
 /// Spaced by round robins.
 const LEVELS: [Handicap; FULL_STRENGTH as usize - 1] = [
-    Handicap { nodes: 0, choices: 1024, luck: 850 },
-    Handicap { nodes: 0, choices: 128, luck: 460 },
-    Handicap { nodes: 20, choices: 48, luck: 380 },
-    Handicap { nodes: 70, choices: 24, luck: 260 },
-    Handicap { nodes: 300, choices: 10, luck: 150 },
-    Handicap { nodes: 1100, choices: 5, luck: 80 },
-    Handicap { nodes: 3500, choices: 4, luck: 50 },
-    Handicap { nodes: 12_000, choices: 2, luck: 20 },
-    Handicap { nodes: 70_000, choices: 2, luck: 5 },
+    Handicap { nodes: 0, choices: 1024, luck: 1200 },
+    Handicap { nodes: 0, choices: 128, luck: 430 },
+    Handicap { nodes: 20, choices: 48, luck: 440 },
+    Handicap { nodes: 70, choices: 24, luck: 245 },
+    Handicap { nodes: 300, choices: 10, luck: 155 },
+    Handicap { nodes: 900, choices: 5, luck: 100 },
+    Handicap { nodes: 2600, choices: 4, luck: 58 },
+    Handicap { nodes: 7500, choices: 2, luck: 30 },
+    Handicap { nodes: 28_000, choices: 2, luck: 10 },
 ];
 
 impl Handicap {
