@@ -147,12 +147,7 @@ impl<G: Game> Record<G> {
 
     /// Reopens a finished game, as Go's players may after two passes, and says whether it did.
     pub fn resume(&mut self) -> bool {
-        self.outcome().is_some() && self.reopen()
-    }
-
-    /// Forgets any steps towards an ending by consent, and says whether the game has such a thing.
-    pub fn reopen(&mut self) -> bool {
-        self.replace_present(self.game.resumed(self.position()))
+        self.outcome().is_some() && self.replace_present(self.game.resumed(self.position()))
     }
 
     /// The same history under other rules, which must be for the same board.

@@ -5,12 +5,14 @@ mod gtp_script;
 use std::fs;
 use std::path::Path;
 
+use regex_lite::Regex;
+
 const GO: &str = env!("CARGO_BIN_EXE_ludus-go");
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/gtp");
 
 fn check(engine: &str, name: &str) {
     let script = fs::read_to_string(Path::new(CASES).join(name)).unwrap();
-    let failures = gtp_script::failures(engine, &["Nodes=1500"], Path::new(CASES), &script);
+    let failures = gtp_script::failures(engine, &["Nodes=150"], Path::new(CASES), &script);
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
@@ -56,7 +58,7 @@ fn whole_games_end_on_every_clock_and_while_pondering() {
             "boardsize 5\nkgs-rules {rules}\n{clock}\n{}",
             "genmove b\ngenmove w\n".repeat(50)
         );
-        let output = go_output(&["Nodes=300", "Ponder=true", "Resign=false"], input.as_bytes());
+        let output = go_output(&["Nodes=30", "Ponder=true", "Resign=false"], input.as_bytes());
         assert!(!output.contains('?') && output.contains("= pass\n\n= pass\n\n"), "{output}");
     }
 }
@@ -77,10 +79,34 @@ fn every_command_answers_any_arguments() {
         "é é",
         "dead",
         "b pass",
+        "all 2",
+        "w 1 allow w pass 9 minmoves 99",
+        "avoid b A1,A2,A3,B1,B2,B3,C1,C2,C3,pass 2",
     ];
     let names = listed[2..].split_whitespace().filter(|&name| name != "quit");
     let lines: Vec<_> =
         names.flat_map(|name| words.map(|words| format!("{name} {words}\n"))).collect();
     let output = go_output(&["Nodes=20", "Size=3"], lines.concat().as_bytes());
     assert_eq!(output.split_terminator("\n\n").count(), lines.len(), "{output}");
+}
+
+#[test]
+fn an_analysis_runs_until_the_next_line_even_a_blank_one() {
+    let input = "boardsize 5\nplay b C3\n4 kata-analyze 1 ownership true rootInfo true minmoves 3\n\n\
+                 lz-analyze b maxmoves 1 allow b A1,B1 1\n5 kata-genmove_analyze w\nlist_stones w\n";
+    let output = go_output(&["Nodes=20", "Resign=false"], input.as_bytes());
+    let responses: Vec<_> = output.split_terminator("\n\n").skip(2).collect();
+    let (decimal, line) = (r"-?\d+\.\d+", r"order \d+ pv( [A-E][1-5]| pass)+");
+    let info = format!(r"info move \w+ visits \d+( [a-zA-Z]+ {decimal}){{7}} {line}");
+    let root = format!(r"rootInfo visits \d+( \w+ {decimal}){{3}}");
+    let patterns = [
+        format!(r"=4(\n({info} ){{3,}}{root} ownership( {decimal}){{25}})+"),
+        format!(r"=(\ninfo move [AB]1 visits \d+ winrate \d+ prior \d+ lcb \d+ {line})+"),
+        format!(r"=5(\n{info}( {info})*)+\nplay [A-E][1-5]"),
+        format!("= {}", responses[2].rsplit(' ').next().unwrap()),
+    ];
+    assert_eq!(responses.len(), patterns.len(), "{output}");
+    for (response, pattern) in responses.iter().zip(patterns) {
+        assert!(Regex::new(&format!("^{pattern}$")).unwrap().is_match(response), "{response}");
+    }
 }

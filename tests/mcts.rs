@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use ludus::game::{Game, Outcome, Step};
+use ludus::game::{Game, Outcome};
 use ludus::games::{
     amazons::Amazons, fanorona::Fanorona, go::Go, kalah::Kalah, placement::TicTacToe,
 };
@@ -12,49 +12,53 @@ use ludus::notation::{Dialect, Notation};
 use ludus::record::Record;
 use ludus::referee::{Referee, referee};
 use ludus::score::{Score, WIN, is_decisive};
-use ludus::search::mcts::{Guide, Mcts, Trail, Tuning};
+use ludus::search::mcts::{Examined, Guide, Mcts, Trail, Tuning, Verdict};
 use ludus::search::{Choice, Control, Searcher, Settings};
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+fn rollout<G: Game>(game: &G, start: &G::Position, random: &mut Xoshiro256PlusPlus) -> f32 {
+    let (mut position, mut steps) = (*start, Vec::new());
+    for _ in 0..40 {
+        match game.outcome(&position) {
+            Some(Outcome::Win(side)) => return f32::from(side == game.mover(start)),
+            Some(Outcome::Draw) => break,
+            None => game.steps(&position, |step| steps.push(step)),
+        }
+        position = game.play(&position, *steps.choose(random).unwrap());
+        steps.clear();
+    }
+    0.5
+}
 
 struct Rollouts<G>(PhantomData<G>);
 
-impl<G> Default for Rollouts<G> {
-    fn default() -> Self {
-        Rollouts(PhantomData)
-    }
-}
-
 impl<G: Game> Guide for Rollouts<G> {
     type Game = G;
+    type Leaf = Verdict;
+    type Scratch = ();
 
-    const TUNING: Tuning = Tuning {
-        exploration: 1.5,
-        first_play_reduction: 0.0,
-        expansion_visit: 1,
-        later_play_visits: 0.0,
-    };
     const BENCH_NODES: u64 = 1;
 
-    fn evaluate(
-        &mut self,
+    fn tuning(_: &G) -> Tuning {
+        Tuning { exploration: 1.0, first_play_reduction: 0.0, point_value: 0.0, batch: 4 }
+    }
+
+    fn examine(
+        &self,
         game: &G,
         trail: &Trail<G>,
-        _: &mut [(Step, f32)],
         random: &mut Xoshiro256PlusPlus,
-    ) -> f32 {
-        let (mut position, mut steps) = (trail.position, Vec::new());
-        for _ in 0..40 {
-            match game.outcome(&position) {
-                Some(Outcome::Win(side)) => return f32::from(side == game.mover(&trail.position)),
-                Some(Outcome::Draw) => break,
-                None => game.steps(&position, |step| steps.push(step)),
-            }
-            position = game.play(&position, *steps.choose(random).unwrap());
-            steps.clear();
-        }
-        0.5
+    ) -> Examined<Verdict> {
+        let mut verdict = Verdict::default();
+        game.steps(&trail.position, |step| verdict.priors.push((step, 1.0)));
+        verdict.value.chance = rollout(game, &trail.position, random);
+        if random.random() { Examined::Known(verdict) } else { Examined::Open(verdict) }
+    }
+
+    fn evaluate(&self, _: &G, (): &mut (), leaves: Vec<Verdict>) -> Vec<Verdict> {
+        leaves
     }
 
     fn moves_left(_: &G, _: &G::Position) -> u32 {
@@ -65,7 +69,7 @@ impl<G: Game> Guide for Rollouts<G> {
 type Search<G> = Mcts<Rollouts<G>>;
 
 fn searcher<G: Notation>(settings: Settings) -> Search<G> {
-    let mut search = Search::default();
+    let mut search = Search::new(Rollouts(PhantomData));
     search.configure(&Settings { hash_megabytes: 1, ..settings }).unwrap();
     search
 }
@@ -210,7 +214,7 @@ fn depth_level_clock_and_stop_each_end_a_search() {
         .nodes
     };
     assert_eq!(count(10, &Control::new(Limits { depth: Some(3), ..Limits::default() })), 128);
-    assert_eq!(count(1, &nodes(1000)), 20);
+    assert_eq!(count(8, &nodes(1000)), 30);
     let time = [Some(Duration::from_millis(200)); 2];
     assert!(
         count(10, &Control::new(Limits { time, nodes: Some(1 << 30), ..Limits::default() }))

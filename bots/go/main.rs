@@ -1,84 +1,47 @@
-//! The Go engine: the shared tree search, guided by playouts.
+//! The Go engine: the shared tree search, guided by a convolutional network.
 
-mod board;
-mod patterns;
-mod playout;
-mod priors;
-mod tactics;
+mod cache;
+mod evaluator;
+mod guide;
+mod inputs;
+mod labels;
+mod ladders;
+mod life;
+mod network;
 
+use std::fs::File;
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
-use ludus::game::{Side, Step};
-use ludus::games::go::{self, Go, PASS};
+use anyhow::Context;
+use ludus::cpu::CpuPath;
+use ludus::games::go::Go;
 use ludus::limits::Limits;
+use ludus::network::NetworkError;
+use ludus::options::OptionSpec;
+use ludus::protocol::engine::SHOW_OWNERSHIP;
 use ludus::record::Record;
-use ludus::search::mcts::{Guide, Mcts, Trail, Tuning};
-use ludus::search::{Choice, Control, Report, Searcher, Settings};
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
+use ludus::search::mcts::{Mcts, Trail};
+use ludus::search::{Choice, Control, Opinion, Report, Searcher, Settings};
+use ludus::solve::{Effort, Tool};
 
-use board::{Board, NOWHERE, point_of};
-use playout::Playout;
+use cache::Cache;
+use evaluator::Evaluator;
+use guide::NetworkGuide;
+use inputs::{Situation, Symmetry};
+use network::{Instructions, Network, Workspace};
 
-/// The part of a playout's value that its margin decides, so that a won game is still played well.
-const MARGIN_SHARE: f32 = 0.06;
+const BUILT_IN_NETWORK: &[u8] = include_bytes!("network.bin.gz");
 
-#[derive(Default)]
-struct Playouts {
-    played: Vec<(Side, Step)>,
+fn built_in_network() -> Network {
+    Network::read(BUILT_IN_NETWORK).expect("the built-in network is sound")
 }
 
-impl Guide for Playouts {
-    type Game = Go;
-
-    const TUNING: Tuning = Tuning {
-        exploration: 0.4,
-        first_play_reduction: 0.0,
-        expansion_visit: 4,
-        later_play_visits: 1000.0,
-    };
-    const BENCH_NODES: u64 = 1000;
-
-    fn evaluate(
-        &mut self,
-        game: &Go,
-        trail: &Trail<Go>,
-        priors: &mut [(Step, f32)],
-        random: &mut Xoshiro256PlusPlus,
-    ) -> f32 {
-        let board = Board::new(game, &trail.position);
-        let mover = board.mover;
-        let recent = [0, 1].map(|back| trail.steps.iter().nth_back(back).copied().unwrap_or(PASS));
-        if !priors.is_empty() {
-            priors::weigh(game, &trail.position, &board, recent, priors);
-        }
-        let mut playout = Playout { board, last: point_of(recent[0]), random };
-        playout.run(&mut self.played);
-        let area: i32 = game
-            .points()
-            .iter()
-            .map(|point| playout.board.owner(point_of(Step(point as u16))))
-            .sum();
-        let black_lead = (f64::from(area) - game.compensation(&trail.position)) as f32;
-        let lead = if mover == Side::P1 { black_lead } else { -black_lead };
-        let margin = (2.0 * lead / game.points().count() as f32).clamp(-1.0, 1.0);
-        let result = f32::from(lead > 0.0) - f32::from(lead < 0.0);
-        f32::midpoint(1.0, result * (1.0 - MARGIN_SHARE) + margin * MARGIN_SHARE)
-    }
-
-    fn later_steps(&self) -> &[(Side, Step)] {
-        &self.played
-    }
-
-    fn moves_left(game: &Go, position: &go::Board) -> u32 {
-        game.empty(position).count() / 3 + game.size()
-    }
-}
-
-#[derive(Default)]
 struct GoBot {
-    search: Mcts<Playouts>,
+    search: Mcts<NetworkGuide>,
+    settings: Option<Settings>,
+    is_built_in: bool,
     /// The rules under which the tree grew. GTP may change the komi in the middle of a game.
     rules: Option<Go>,
 }
@@ -86,17 +49,48 @@ struct GoBot {
 impl Searcher for GoBot {
     type Game = Go;
 
+    const OPTIONS: &[OptionSpec] = &[SHOW_OWNERSHIP];
+    const HASH: &str = "128";
+    const HAS_NETWORK: bool = true;
+    const TOOLS: &[&str] = &["label"];
+
     fn bench_limits(&self) -> Limits {
         self.search.bench_limits()
     }
 
     fn configure(&mut self, settings: &Settings) -> io::Result<()> {
-        patterns::prepare();
-        self.search.configure(settings)
+        let (total, for_cache) = (settings.hash_megabytes, settings.hash_megabytes / 4);
+        let is_resized = self.settings.is_none_or(|earlier| earlier.hash_megabytes != total);
+        let cache = is_resized.then(|| Cache::new(for_cache << 20)).transpose()?;
+        self.search.configure(&Settings { hash_megabytes: total - for_cache, ..*settings })?;
+        let guide = &mut self.search.guide;
+        if let Some(cache) = cache {
+            guide.cache = cache;
+        }
+        let is_portable = matches!(settings.cpu, CpuPath::Portable);
+        guide.evaluator.instructions =
+            if is_portable { Instructions::Portable } else { Instructions::detect() };
+        self.settings = Some(*settings);
+        Ok(())
+    }
+
+    fn load_network(&mut self, file: Option<&Path>) -> Result<(), NetworkError> {
+        let read = |path| {
+            Network::read(File::open(path)?).map_err(|cause| io::Error::other(format!("{cause:#}")))
+        };
+        self.search.guide.evaluator.network = match file {
+            Some(path) => read(path).map_err(|fault| NetworkError::new(path, fault))?,
+            None if self.is_built_in => return Ok(()),
+            None => built_in_network(),
+        };
+        self.is_built_in = file.is_none();
+        self.new_game();
+        Ok(())
     }
 
     fn new_game(&mut self) {
         self.search.new_game();
+        self.search.guide.cache.forget_all();
     }
 
     fn search(
@@ -106,27 +100,30 @@ impl Searcher for GoBot {
         report: &mut dyn FnMut(&Report),
     ) -> Choice {
         if self.rules.replace(*record.game()) != Some(*record.game()) {
-            self.search.new_game();
+            self.new_game();
         }
         self.search.search(record, control, report)
     }
 
-    fn ownership(&mut self, record: &Record<Go>, samples: u32) -> Option<Vec<f32>> {
-        let (game, start) = (record.game(), Board::new(record.game(), record.position()));
-        let random = &mut Xoshiro256PlusPlus::seed_from_u64(0);
-        let (mut ownership, mut played) = (vec![0.0; PASS.0.into()], Vec::new());
-        for _ in 0..samples {
-            let mut playout = Playout { board: start.clone(), last: NOWHERE, random };
-            playout.run(&mut played);
-            for point in game.points().iter() {
-                let owner = playout.board.owner(point_of(Step(point as u16)));
-                ownership[point as usize] += owner as f32 / samples as f32;
-            }
-        }
-        Some(ownership)
+    fn opinion(&mut self, record: &Record<Go>, symmetry: u8, optimism: f32) -> Option<Opinion> {
+        let (go, trail, evaluator) =
+            (record.game(), Trail::new(record), &self.search.guide.evaluator);
+        let query = evaluator.query(go, &trail, &Situation::of(go, &trail), Symmetry(symmetry));
+        let answers = evaluator.answers(go, &mut Workspace::default(), &[&query]);
+        Some(evaluator.opinion(go, &query, &answers[0], optimism))
+    }
+
+    fn run_tool(&mut self, go: &Go, tool: Tool, _: &Effort) -> anyhow::Result<String> {
+        let Tool::Label(path, games) = tool else { unreachable!("labels are the only tool") };
+        let seed = self.settings.unwrap_or_default().seed;
+        let count = labels::write(&self.search.guide.evaluator, go.size(), games, seed, path)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(format!("wrote {count} positions"))
     }
 }
 
 fn main() -> ExitCode {
-    ludus::protocol::engine::main(GoBot::default())
+    let evaluator = Evaluator { network: built_in_network(), instructions: Instructions::Portable };
+    let search = Mcts::new(NetworkGuide { evaluator, cache: Cache::default() });
+    ludus::protocol::engine::main(GoBot { search, settings: None, is_built_in: true, rules: None })
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::Engine;
-use super::input::Input;
+use super::input::Line;
 use super::output::say;
 use crate::error::Quoted;
 use crate::limits::Limits;
@@ -13,15 +13,15 @@ use crate::notation::Dialect;
 use crate::protocol::codingame::{NO_MOVE, move_line, parse_move};
 
 /// Plays until the input closes. The protocol has no way to complain, so a bad turn is an error.
-pub fn serve(engine: &mut Engine, input: &Input) -> Result<()> {
+pub fn serve(engine: &mut Engine, mut input: impl Iterator<Item = Line>) -> Result<()> {
     let mut allowance = Duration::from_secs(1);
-    while let Ok(last) = input.recv() {
+    while let Some(last) = input.next() {
         let last = last?;
         if !last.split_whitespace().eq(NO_MOVE.split(' ')) {
             engine.referee.play_text(&read_move(&last)?)?;
         }
-        let next_line =
-            || Ok::<_, anyhow::Error>(input.recv().context("the input ends within a turn")??);
+        let mut next_line =
+            || Ok::<_, anyhow::Error>(input.next().context("the input ends within a turn")??);
         let count = next_line()?;
         let count =
             count.parse().ok().filter(|count| (1..=81).contains(count)).with_context(|| {

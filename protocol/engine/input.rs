@@ -33,24 +33,38 @@ impl LineError {
     }
 }
 
-/// A trimmed line that is not blank.
+/// A trimmed line.
 pub type Line = Result<String, LineError>;
-/// The lines of the input; it disconnects when the input closes.
+/// The lines of the input, with blank ones, as those end GTP's analysis. It disconnects when the
+/// input closes.
 pub type Input = Receiver<Line>;
 
 /// Starts to read standard input.
 pub fn open() -> Input {
     // A few lines of slack: a host that floods the engine waits, and fills no memory.
     let (sender, receiver) = bounded(4);
-    thread::spawn(move || lines().try_for_each(|line| sender.send(line)));
+    thread::spawn(move || all_lines().try_for_each(|line| sender.send(line)));
     receiver
 }
 
-/// The lines of standard input, read on this thread.
+/// Whether a line has nothing on it.
+pub fn is_blank(line: &Line) -> bool {
+    line.as_deref() == Ok("")
+}
+
+/// Waits for a line that is not blank.
+pub fn next(input: &Input) -> Option<Line> {
+    input.iter().find(|line| !is_blank(line))
+}
+
+/// The lines of standard input that are not blank, read on this thread.
 pub fn lines() -> impl Iterator<Item = Line> {
+    all_lines().filter(|line| !is_blank(line))
+}
+
+fn all_lines() -> impl Iterator<Item = Line> {
     let mut source = io::stdin().lock();
-    let all = std::iter::from_fn(move || read_line(&mut source).ok().flatten());
-    all.filter(|line| line.as_deref() != Ok(""))
+    std::iter::from_fn(move || read_line(&mut source).ok().flatten())
 }
 
 fn read_line(source: &mut impl BufRead) -> io::Result<Option<Line>> {

@@ -26,6 +26,7 @@ use crate::search::Searcher;
 use crate::search::alphabeta::Strategy;
 use crate::solve::Tool;
 use output::say;
+pub use state::SHOW_OWNERSHIP;
 use state::{Engine, Purpose, SetOptionError};
 
 /// With no command, speaks UGI, UCI or GTP on standard input and output: the first line decides.
@@ -106,6 +107,16 @@ enum Task {
     },
     /// Check the built-in book against every reply
     Verify(Assignments),
+    /// Write the network's answers in games of its own policy, for another network to learn from
+    Label {
+        /// Where to write them: a new file
+        file: PathBuf,
+        /// The number of games
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        games: u32,
+        #[command(flatten)]
+        options: Assignments,
+    },
 }
 
 impl Task {
@@ -118,6 +129,7 @@ impl Task {
             | Task::Learn { options, .. }
             | Task::Solve { options, .. }
             | Task::Tables { options, .. }
+            | Task::Label { options, .. }
             | Task::Book { options, .. } => options,
         }
     }
@@ -232,7 +244,10 @@ fn run(engine: &mut Engine, cli: &Cli, teachers: Teachers) -> anyhow::Result<()>
         }
         Some(Task::Book { file, .. }) => solve::run_tool(engine, "book", Tool::Book(file))?,
         Some(Task::Verify(_)) => solve::run_tool(engine, "verify", Tool::Verify)?,
-        None if cli.codingame => codingame::serve(engine, &input::open())?,
+        Some(Task::Label { file, games, .. }) => {
+            solve::run_tool(engine, "label", Tool::Label(file, *games))?;
+        }
+        None if cli.codingame => codingame::serve(engine, input::lines())?,
         None => converse(engine),
     }
     Ok(())
@@ -241,7 +256,7 @@ fn run(engine: &mut Engine, cli: &Cli, teachers: Teachers) -> anyhow::Result<()>
 /// Speaks the protocol of the first line that belongs to one.
 fn converse(engine: &mut Engine) {
     let input = input::open();
-    while let Ok(line) = input.recv() {
+    while let Some(line) = input::next(&input) {
         let text = line.as_deref().unwrap_or_else(|error| &error.beginning);
         match Command::parse(text) {
             Ok(Command::Quit) | Err(CommandError::Unknown(_)) if gtp::claims(engine, text) => {

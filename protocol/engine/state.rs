@@ -16,13 +16,12 @@ use crate::options::{OptionKind, OptionSpec, Options};
 use crate::record::Record;
 use crate::referee::{Referee, referee};
 use crate::search::{
-    Choice, Control, FULL_STRENGTH, Knob, Report, STACK_BYTES, Searcher, Settings,
+    Choice, Control, FULL_STRENGTH, Knob, Opinion, Report, STACK_BYTES, Searcher, Settings,
 };
 use crate::solve::{Effort, OWN_BOOK, Request, Solution, TABLE_PATH, Tool};
 
-/// The options of every engine.
-const ENGINE_OPTIONS: [OptionSpec; 11] = [
-    OptionSpec::new("Hash", OptionKind::Spin(1, 65_536), "32"),
+/// The options of every engine, besides `Hash`.
+const ENGINE_OPTIONS: [OptionSpec; 10] = [
     OptionSpec::new("Threads", OptionKind::Spin(1, 64), "1"),
     OptionSpec::new("MultiPV", OptionKind::Spin(1, 256), "1"),
     OptionSpec::new("MoveOverhead", OptionKind::Spin(0, 60_000), "10"),
@@ -38,6 +37,9 @@ const ENGINE_OPTIONS: [OptionSpec; 11] = [
 
 /// The option of an engine that judges by a network. Empty, it means the built-in one.
 const NETWORK: OptionSpec = OptionSpec::new("Network", OptionKind::Text, "");
+
+/// The option of an engine whose surveys have an ownership.
+pub const SHOW_OWNERSHIP: OptionSpec = OptionSpec::new("ShowOwnership", OptionKind::Check, "false");
 
 /// What a run of the program is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +81,7 @@ trait AnySearcher: Send {
         control: &Control,
         report: &mut dyn FnMut(&Report),
     ) -> Choice;
-    fn ownership(&mut self, referee: &dyn Referee, samples: u32) -> Option<Vec<f32>>;
+    fn opinion(&mut self, referee: &dyn Referee, symmetry: u8, optimism: f32) -> Option<Opinion>;
     fn prepare(&mut self, referee: &dyn Referee, folder: &Path) -> io::Result<()>;
     fn solve(&mut self, referee: &dyn Referee, request: Request) -> Option<Solution>;
     fn run_tool(
@@ -124,8 +126,8 @@ impl<S: Searcher> AnySearcher for S {
         Searcher::search(self, record_of(referee), control, report)
     }
 
-    fn ownership(&mut self, referee: &dyn Referee, samples: u32) -> Option<Vec<f32>> {
-        Searcher::ownership(self, record_of(referee), samples)
+    fn opinion(&mut self, referee: &dyn Referee, symmetry: u8, optimism: f32) -> Option<Opinion> {
+        Searcher::opinion(self, record_of(referee), symmetry, optimism)
     }
 
     fn prepare(&mut self, referee: &dyn Referee, folder: &Path) -> io::Result<()> {
@@ -164,7 +166,8 @@ impl Engine {
         assignments: &[(String, String)],
         purpose: Purpose,
     ) -> Result<Engine, SetOptionError> {
-        let mut specs = [&ENGINE_OPTIONS, S::OPTIONS].concat();
+        let hash = OptionSpec::new("Hash", OptionKind::Spin(1, 65_536), S::HASH);
+        let mut specs = [&[hash], &ENGINE_OPTIONS[..], S::OPTIONS].concat();
         specs.extend((S::HAS_NETWORK && purpose != Purpose::Learning).then_some(NETWORK));
         if purpose == Purpose::Tuning {
             specs.extend(searcher.knobs().iter().map(|knob| {
@@ -314,9 +317,14 @@ impl Engine {
         self.searcher.bench_limits()
     }
 
-    /// See [`Searcher::ownership`].
-    pub fn ownership(&mut self, samples: u32) -> Option<Vec<f32>> {
-        self.searcher.ownership(self.referee.as_ref(), samples)
+    /// See [`Searcher::opinion`].
+    pub fn opinion(&mut self, symmetry: u8, optimism: f32) -> Option<Opinion> {
+        self.searcher.opinion(self.referee.as_ref(), symmetry, optimism)
+    }
+
+    /// Whether a search under UGI reports who owns each point.
+    pub fn shows_ownership(&self) -> bool {
+        self.options.contains(SHOW_OWNERSHIP.name) && self.options.value(SHOW_OWNERSHIP.name)
     }
 
     /// Searches an unfinished game to the end of `limits`.

@@ -3,14 +3,16 @@
 use std::collections::VecDeque;
 use std::error::Error;
 use std::fmt::Display;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, never, select_biased};
 
 use super::Engine;
-use super::input::{Input, Line};
+use super::input::{self, Input, Line};
 use super::output::{flush, hold, say};
 use crate::game::{Outcome, Side};
+use crate::games::go::Go;
 use crate::limits::Limits;
 use crate::notation::Dialect;
 use crate::options::{OptionKind, OptionSpec, Options};
@@ -18,7 +20,7 @@ use crate::protocol::ugi::{
     Command, CommandError, Family, Info, NO_MOVE, OptionLine, Query, Reply,
 };
 use crate::referee::Referee;
-use crate::search::{Control, Report};
+use crate::search::{Control, Report, Survey, Watch};
 
 const VARIANT_OPTION: &str = "UCI_Variant";
 
@@ -31,7 +33,7 @@ pub fn serve(engine: &mut Engine, first: Line, input: &Input) {
         dialect: Dialect::Standard,
         is_position_rejected: false,
     };
-    while let Some(line) = session.backlog.pop_front().or_else(|| input.recv().ok()) {
+    while let Some(line) = session.backlog.pop_front().or_else(|| input::next(input)) {
         match line.as_deref().map(Command::parse) {
             Ok(Ok(Command::Quit)) => break,
             Ok(Ok(command)) => session.obey(command).unwrap_or_else(complain),
@@ -138,12 +140,16 @@ impl Session<'_> {
     }
 
     fn go(&mut self, limits: Limits) {
-        let (control, dialect) = (Control::new(limits), self.dialect);
+        let (mut control, dialect) = (Control::new(limits), self.dialect);
         if self.is_position_rejected {
             complain("no position to search: the last one was rejected");
         }
         if self.is_position_rejected || self.engine.referee.outcome().is_some() {
             return say(Reply::BestMove { best: NO_MOVE, ponder: None });
+        }
+        if let Some(record) = self.engine.referee.record().filter(|_| self.engine.shows_ownership())
+        {
+            control = control.watched(ownership_watch(*record.game()));
         }
         let shows_rank = self.engine.settings().multi_pv > 1;
         let listener =
@@ -178,6 +184,14 @@ fn answer(command: Command, referee: &dyn Referee, dialect: Dialect) {
         }
         _ => {}
     }
+}
+
+fn ownership_watch(go: Go) -> Watch {
+    let observer = Arc::new(move |survey: Survey| {
+        let text = format!("ownership {}", go.ownership_text(&survey.ownership, Side::P1));
+        say(Info { string: Some(&text), ..Info::default() });
+    });
+    Watch { interval: Duration::from_millis(250), observer, bans: Vec::new() }
 }
 
 fn send_info(
@@ -233,6 +247,9 @@ impl Listener<'_> {
                 recv(self.input) -> line => line,
             };
             let Ok(line) = line else { break };
+            if input::is_blank(&line) {
+                continue;
+            }
             // A script's answers come in the order of its commands, where a search ends by itself.
             let may_overtake = self.backlog.is_empty() || !control.is_bounded();
             match line.as_deref().map(Command::parse) {

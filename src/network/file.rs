@@ -26,6 +26,13 @@ pub struct NetworkError {
     fault: io::Error,
 }
 
+impl NetworkError {
+    /// What is wrong with the file at `path`.
+    pub fn new(path: &Path, fault: io::Error) -> NetworkError {
+        NetworkError { file: (*path.to_string_lossy()).into(), fault }
+    }
+}
+
 impl Shape {
     fn numbers(self) -> [u32; 5] {
         [self.words, self.word_bits, self.amounts, self.width, self.heads].map(|size| size as u32)
@@ -72,6 +79,6 @@ impl Shape {
             File::open(path)?.take(too_many as u64).read_to_end(&mut bytes)?;
             self.decode(game, &bytes)
         };
-        read().map_err(|fault| NetworkError { file: (*path.to_string_lossy()).into(), fault })
+        read().map_err(|fault| NetworkError::new(path, fault))
     }
 }

@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::Budget;
+use super::{Budget, Watch};
 use crate::limits::Limits;
 
 /// The limits of one search, its stopwatch and its stop flag.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Control {
     limits: Limits,
     started: Instant,
@@ -17,6 +17,7 @@ pub struct Control {
     stopped: Arc<AtomicBool>,
     /// The time since the start at which this part of the search ends, whatever the clock says.
     part_end: Option<Duration>,
+    watch: Option<Watch>,
 }
 
 impl Control {
@@ -24,7 +25,24 @@ impl Control {
     pub fn new(limits: Limits) -> Control {
         let started = Instant::now();
         let clock_started = Arc::new(if limits.ponder { OnceLock::new() } else { started.into() });
-        Control { limits, started, clock_started, stopped: Arc::default(), part_end: None }
+        Control {
+            limits,
+            started,
+            clock_started,
+            stopped: Arc::default(),
+            part_end: None,
+            watch: None,
+        }
+    }
+
+    /// The same search, with a host that follows it.
+    pub fn watched(&self, watch: Watch) -> Control {
+        Control { watch: Some(watch), ..self.clone() }
+    }
+
+    /// That host's wishes.
+    pub fn watch(&self) -> Option<&Watch> {
+        self.watch.as_ref()
     }
 
     /// The same search, up to a share of `time` and of any limit of nodes. It has no soft limit.

@@ -5,6 +5,7 @@ mod budget;
 mod control;
 pub mod mcts;
 pub(crate) mod memory;
+mod survey;
 
 use std::io;
 use std::path::Path;
@@ -21,6 +22,7 @@ use crate::score::Score;
 use crate::solve::{Effort, Request, Solution, Tool};
 pub use budget::Budget;
 pub use control::Control;
+pub use survey::{Ban, Candidate, Opinion, Survey, Value, Watch};
 
 /// The level at which nothing is held back.
 pub const FULL_STRENGTH: u32 = 10;
@@ -115,6 +117,8 @@ pub trait Searcher: Send + 'static {
 
     /// The options that it has besides those of every engine.
     const OPTIONS: &[OptionSpec] = &[];
+    /// The default of the `Hash` option.
+    const HASH: &str = "32";
     /// Whether it implements [`Searcher::solve`].
     const SOLVES: bool = false;
     /// Whether it implements [`Searcher::load_network`].
@@ -157,9 +161,14 @@ pub trait Searcher: Send + 'static {
         report: &mut dyn FnMut(&Report),
     ) -> Choice;
 
-    /// In games of territory, who will own each point, by its step code: from 1 for p1 to -1 for
-    /// p2. More `samples` take longer and give a better estimate.
-    fn ownership(&mut self, _record: &Record<Self::Game>, _samples: u32) -> Option<Vec<f32>> {
+    /// What a network of Go says with no search, of the board turned by one of eight symmetries.
+    /// `optimism` runs from its usual policy, at 0, to one that hopes for surprises.
+    fn opinion(
+        &mut self,
+        _record: &Record<Self::Game>,
+        _symmetry: u8,
+        _optimism: f32,
+    ) -> Option<Opinion> {
         None
     }
 

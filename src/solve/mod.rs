@@ -86,7 +86,7 @@ impl<'a> Request<'a> {
     }
 }
 
-/// A job that makes or checks what a solver stores.
+/// A job that makes or checks what an engine stores.
 #[derive(Clone, Copy, Debug)]
 pub enum Tool<'a> {
     /// Builds endgame tables of some size, or of the usual one, in a folder.
@@ -95,6 +95,8 @@ pub enum Tool<'a> {
     Book(&'a Path),
     /// Checks the built-in book against every reply.
     Verify,
+    /// Writes what a network says of the positions of some games to a new file.
+    Label(&'a Path, u32),
 }
 
 /// The position type of a solver's game.

@@ -18,6 +18,18 @@ test("several best lines are listed and drawn, and a click plays one", () =>
     await sees(page, ".status", "Black to move");
   }));
 
+test("Go shows candidate moves, and who will own each point", () =>
+  analyse("go", async (page) => {
+    await openText(page, "(;GM[1]SZ[9]KM[7.5]AB[ac:ic]AW[ae:ie][eb])");
+    await page.locator(".suggestion.best").waitFor();
+    await page.locator(".expected.side1").first().waitFor();
+    const heights = (kind) =>
+      page.locator(kind).evaluateAll((marks) => marks.map((mark) => mark.getBBox().y));
+    const [black, white] = [await heights(".expected.side0"), await heights(".expected.side1")];
+    const mean = (numbers) => numbers.reduce((sum, y) => sum + y) / numbers.length;
+    assert.ok(black.length >= 15 && white.length >= 30 && mean(black) < mean(white));
+  }));
+
 test("keys step through pasted moves, and a variation leaves the game whole", () =>
   analyse("tictactoe", async (page) => {
     await openText(page, "b2 a1 c3");

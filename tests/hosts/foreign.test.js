@@ -28,7 +28,7 @@ function match(context, count, ...words) {
 const GNU_GO = ["--engine", "gtp:gnugo --mode gtp --level 1 --never-resign"];
 
 test("GNU Go plays ludus-go over GTP to a count", (context) => {
-  const engine = ["--engine", "gtp:ludus-go -o Nodes=500 -o Resign=false"];
+  const engine = ["--engine", "gtp:ludus-go -o Nodes=50 -o Resign=false"];
   for (const game of match(context, 4, "go", "-o", "Size=9", "--tc", "600", ...GNU_GO, ...engine)) {
     assert.deepEqual([game.p1, game.p2].sort(), ["GNU Go", "ludus-go"]);
     assert.deepEqual(game.moves.slice(-2), ["pass", "pass"]);
@@ -36,7 +36,7 @@ test("GNU Go plays ludus-go over GTP to a count", (context) => {
 });
 
 test("GNU Go plays ludus-go over UGI, where dead stones must be captured", (context) => {
-  match(context, 2, "go", "-o", "Size=7", "--nodes", "500", ...GNU_GO);
+  match(context, 2, "go", "-o", "Size=7", "--nodes", "50", ...GNU_GO);
 });
 
 test("Fairy-Stockfish plays Connect Four, from moves and from a position", (context) => {

@@ -46,6 +46,42 @@ test("two engines, kept in step, play a whole game and agree on its winner", asy
   assert.equal(scores[0][0], scores[1][0]);
 });
 
+/** The lines of an analysis, which the next command ends once there are three. */
+async function analysis({ controller }, line) {
+  const lines = [];
+  const response = await controller.sendCommand(gtp.Command.fromString(line), ({ line }) => {
+    if (line.startsWith("info") && lines.push(line) === 3) controller.sendCommand({ name: "protocol_version" });
+  });
+  assert.ok(!response.error, `${line}: ${response.content}`);
+  return lines;
+}
+
+test("an analysis grows until the next command, and leaves the game as it was", async (context) => {
+  const engine = await attach(context, plays("E5", "A1", "C3"));
+  for (const [command, winrate] of [["lz-analyze", /winrate \d+ /], ["analyze", /winrate 0\.\d+ /]]) {
+    const lines = await analysis(engine, `${command} W 5`);
+    const visits = lines.map((line) => [...line.matchAll(/visits (\d+)/g)].reduce((sum, [, n]) => sum + +n, 0));
+    assert.ok(visits[0] < visits[2], visits.join());
+    assert.match(lines[2], winrate);
+  }
+  const [line] = await analysis(engine, "kata-analyze W interval 5 ownership true");
+  const ownership = line.split(" ownership ")[1].split(" ").map(Number);
+  assert.equal(ownership.length, 81);
+  assert.ok(ownership[72] < -0.3, "White's stone in the corner is as good as lost");
+  assert.deepEqual(await stones(engine, "W"), ["A1"]);
+});
+
+test("the forms of genmove that analyse play their best move", async (context) => {
+  const engine = await attach(context);
+  for (const [ply, name] of ["lz-genmove_analyze", "kata-genmove_analyze", "genmove_analyze"].entries()) {
+    const lines = (await ask(engine, `${name} ${"BW"[ply % 2]} 1`)).trim().split("\n");
+    const move = lines.at(-1).match(/^play (\w+)$/)[1];
+    assert.ok(lines.at(-2).startsWith(`info move ${move} `));
+    assert.ok((await stones(engine, "BW"[ply % 2])).includes(move));
+    assert.equal(engine.state.history.at(-1).args[1], move);
+  }
+});
+
 test("the komi that comes before the board size is kept", async (context) => {
   const engine = await attach(context, plays("pass", "pass"));
   assert.equal(await ask(engine, "final_score"), "W+6.5");

@@ -43,6 +43,8 @@ struct Findings {
     /// Counts the questions, so that the answers to an old one are told apart.
     question: u64,
     variations: [Option<Variation>; MAX_LINES as usize],
+    /// For each cell, from 1 for p1 to -1 for p2; or empty.
+    ownership: Vec<f32>,
     depth: Option<u32>,
     nodes: Option<u64>,
     nps: Option<u64>,
@@ -69,6 +71,9 @@ impl Findings {
     }
 
     fn note_progress(&mut self, referee: &dyn Referee, info: &Info) {
+        if let Some(text) = info.string.and_then(|text| text.strip_prefix("ownership ")) {
+            self.ownership = ownership(referee, text).unwrap_or_default();
+        }
         self.depth = info.depth.or(self.depth);
         self.nodes = info.nodes.or(self.nodes);
         self.nps = info.nps.or(self.nps);
@@ -85,6 +90,15 @@ impl Findings {
             *slot = Some(Variation { score, moves });
         }
     }
+}
+
+/// An engine gives the rows from the top, and a page's cells begin at the bottom.
+fn ownership(referee: &dyn Referee, text: &str) -> Option<Vec<f32>> {
+    let grid = referee.grid()?;
+    let share = |word: &str| word.parse().ok().filter(|share: &f32| share.abs() <= 1.0);
+    let shares: Vec<_> = text.split_whitespace().map(share).collect::<Option<_>>()?;
+    let is_whole = shares.len() == (grid.rows * grid.columns) as usize;
+    is_whole.then(|| shares.rchunks(grid.columns as usize).flatten().copied().collect())
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use crossbeam_channel::{Receiver, Sender};
 use ludus::game::Side;
 use ludus::limits::Limits;
+use ludus::protocol::engine::SHOW_OWNERSHIP;
 use ludus::protocol::ugi::Info;
 use ludus::referee::Referee;
 use ludus::score::StatedScore;
@@ -47,7 +48,7 @@ pub enum Report<'a> {
 pub struct Search {
     pub referee: Box<dyn Referee>,
     pub limits: Limits,
-    /// The number of best lines wanted, of an engine that can give several.
+    /// For an analysis: the number of best lines wanted, of an engine that can give several.
     pub lines: Option<u32>,
     pub report: Box<dyn FnMut(Report) + Send>,
 }
@@ -120,6 +121,9 @@ impl Worker {
         };
         if let Some(lines) = search.lines.filter(|_| player.has_option("MultiPV")) {
             player.set_option("MultiPV", &lines.to_string())?;
+        }
+        if search.lines.is_some() && player.has_option(SHOW_OWNERSHIP.name) {
+            player.set_option(SHOW_OWNERSHIP.name, "true")?;
         }
         let report = &mut |info: &Info| (search.report)(Report::Progress(info));
         player.think(&*search.referee, &search.limits, stop, report)

@@ -36,6 +36,16 @@ impl<'a> Arguments<'a> {
         Ok(parse(word).ok_or_else(wrong)?)
     }
 
+    /// What `read` finds, or none with nothing read.
+    pub fn optional<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Option<T> {
+        let before = self.words.clone();
+        read(self).inspect_err(|_| self.words = before).ok()
+    }
+
+    pub fn switch(&mut self) -> Result<bool, Failure> {
+        self.take("true or false", |word| word.to_ascii_lowercase().parse().ok())
+    }
+
     pub fn word(&mut self, wanted: &str) -> Result<&'a str, Failure> {
         self.take(wanted, Some)
     }

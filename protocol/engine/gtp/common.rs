@@ -53,8 +53,10 @@ pub const COMMANDS: &[Command] = &[
         Ok(String::new())
     }),
     ("ludus-option", |session, arguments| {
-        let (name, value) = (arguments.word("an option")?, arguments.word("a value")?);
-        session.engine.set_option(name, value).map_err(|error| error.to_string())?;
+        // A path may have spaces in it.
+        let (name, value) = (arguments.word("an option")?, arguments.rest().join(" "));
+        arguments.word("a value")?;
+        session.engine.set_option(name, &value).map_err(|error| error.to_string())?;
         Ok(String::new())
     }),
 ];
@@ -101,7 +103,7 @@ fn boardsize(session: &mut Session, arguments: &mut Arguments) -> Answer {
 }
 
 /// The game with `side` to move, if it can be: Go goes on after two passes.
-fn with_turn(engine: &Engine, side: Side) -> Option<Box<dyn Referee>> {
+pub fn with_turn(engine: &Engine, side: Side) -> Option<Box<dyn Referee>> {
     let mut referee = engine.referee.clone();
     let is_open = referee.outcome().is_none() || referee.resume();
     (is_open && referee.set_mover(side)).then_some(referee)
@@ -170,7 +172,7 @@ pub fn generate(
         Some(steps) => {
             engine.referee.play(&steps);
             clock.spend(started.elapsed() + engine.settings().move_overhead);
-            session.ponders_for = Some(side);
+            session.has_just_moved = true;
         }
         None => engine.referee = before,
     }

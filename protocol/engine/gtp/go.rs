@@ -3,17 +3,15 @@
 use std::path::Path;
 
 use super::common::generate;
-use super::judge::{self, Duty, Judgement, go_record};
+use super::judge::{self, Duty, go_record};
 use super::{Answer, Arguments, Command, Failure, Session};
 use crate::game::Side;
-use crate::games::go::{Go, Points, RuleSet, STRIDE, margin_text, vertex_list};
+use crate::games::go::{Go, Judgement, Points, RuleSet, STRIDE, margin_text, vertex_list};
 use crate::grid::Cell;
 use crate::notation::{Dialect, Notation};
 use crate::protocol::gtp::colour_name;
 use crate::records::{self, GameRecord};
 
-/// The playouts behind a final score.
-const SCORING_SAMPLES: u32 = 1000;
 const BAD_COUNT: &str = "invalid number of stones";
 
 pub const COMMANDS: &[Command] = &[
@@ -22,9 +20,12 @@ pub const COMMANDS: &[Command] = &[
             arguments.take("a number", |word| word.parse().ok().filter(|n: &f64| !n.is_nan()))?;
         amend(session, "Komi", &Go::nearest_komi(komi).to_string())
     }),
-    ("kgs-rules", |session, arguments| {
-        let rules = arguments.take(&RuleSet::NAMES.join(", "), RuleSet::parse)?;
-        amend(session, "Rules", rules.name())
+    ("kgs-rules", set_rules),
+    ("kata-set-rules", set_rules),
+    // It ends pondering, as any command does.
+    ("kgs-game_over", |_, _| Ok(String::new())),
+    ("kgs-chat", |session, _| {
+        Ok(format!("I am {} {}, a program.", session.engine.name(), env!("CARGO_PKG_VERSION")))
     }),
     ("genmove", |session, arguments| genmove(session, arguments, Duty::Play)),
     ("reg_genmove", |session, arguments| genmove(session, arguments, Duty::Suggest)),
@@ -55,15 +56,22 @@ pub const COMMANDS: &[Command] = &[
     ("list_stones", |session, arguments| {
         Ok(vertex_list(go_record(session.engine).position().stones(arguments.colour()?)))
     }),
-    ("final_score", |session, _| {
-        Ok(margin_text(Judgement::of(session.engine, SCORING_SAMPLES).lead(Side::P1)))
-    }),
+    ("final_score", |session, _| Ok(margin_text(final_count(session).lead(Side::P1)))),
     ("final_status_list", final_status_list),
 ];
 
 fn amend(session: &mut Session, name: &str, value: &str) -> Answer {
     session.engine.referee.amend_option::<Go>(name, value).map_err(|error| error.to_string())?;
     Ok(String::new())
+}
+
+fn set_rules(session: &mut Session, arguments: &mut Arguments) -> Answer {
+    let rules = arguments.take(&RuleSet::NAMES.join(", "), RuleSet::parse)?;
+    amend(session, "Rules", rules.name())
+}
+
+fn final_count(session: &mut Session) -> Judgement {
+    *session.final_count.get_or_insert_with(|| judge::count(session.engine))
 }
 
 fn genmove(session: &mut Session, arguments: &mut Arguments, duty: Duty) -> Answer {
@@ -130,7 +138,7 @@ fn final_status_list(session: &mut Session, arguments: &mut Arguments) -> Answer
     let wanted = arguments.take("alive, seki or dead", |word| {
         statuses.iter().position(|status| status.eq_ignore_ascii_case(word))
     })?;
-    let Judgement { go, board, dead, .. } = Judgement::of(session.engine, SCORING_SAMPLES);
+    let Judgement { go, board, dead, .. } = final_count(session);
     let seki = go.seki(&board, dead);
     let stones = [board.occupied() - seki - dead, seki, dead][wanted];
     let chains = Side::BOTH.into_iter().flat_map(|side| (board.stones(side) & stones).parts());

@@ -1,24 +1,25 @@
 //! The end of a game of Go as GTP's hosts play it: dead stones, passing and resigning.
-//!
-//! The search counts area with every stone alive. Here its choice is fitted to a count in which
-//! dead stones are taken off by agreement, and in which a needless stone may cost a point.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use crate::game::{Game, Move, Side, Step};
-use crate::games::go::{Board, Go, PASS, Points, RuleSet};
+use crate::games::go::{Go, Judgement, PASS, Points, RuleSet};
+use crate::limits::Limits;
 use crate::protocol::engine::Engine;
 use crate::record::Record;
-use crate::search::Control;
-use crate::search::mcts::score_of_chance;
+use crate::search::{Candidate, Control, Survey, Value, Watch};
 
-/// The playouts behind a decision to pass or resign.
-const QUICK_SAMPLES: u32 = 96;
-/// An ownership beyond this is taken as decided.
-const SURE: f32 = 0.5;
-/// A chain whose ownership is this much against it is dead.
-const DEAD: f32 = 0.3;
-const HOPELESS_CHANCE: f32 = 0.06;
-/// A closer game than this is played out, since the count may be wrong.
-const HOPELESS_POINTS: f64 = 4.0;
+/// Each search behind a final score, and the most of them.
+const COUNTING_NODES: u64 = 300;
+const COUNTING_TIME: Duration = Duration::from_secs(1);
+const COUNTING_SEARCHES: u32 = 6;
+/// What a move may cost, and still be as good as the best when it comes to passing.
+const NEGLIGIBLE: Value = Value { chance: 0.03, lead: 0.6 };
+/// A closer game than this is played out, since the estimate may be wrong.
+const HOPELESS: Value = Value { chance: 0.03, lead: -4.0 };
+/// The points that White may expect to win back, from the start, for each handicap stone.
+const HANDICAP_POINTS: f32 = 14.0;
 
 /// What a generated move is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,104 +35,98 @@ pub fn go_record(engine: &Engine) -> &Record<Go> {
     engine.referee.record().expect("only Go has these commands")
 }
 
-/// A position with an opinion of its stones.
-pub struct Judgement {
-    pub go: Go,
-    pub board: Board,
-    pub dead: Points,
-    ownership: Vec<f32>,
+/// Runs `work` on the game as GTP's hosts end it: in Go, by an agreement on dead stones.
+pub fn by_agreement<T>(engine: &mut Engine, work: impl FnOnce(&mut Engine) -> T) -> T {
+    let mut referee = engine.referee.clone();
+    if let Some(record) = referee.record_mut::<Go>() {
+        record.resume();
+        let mut go = *record.game();
+        go.ends_by_agreement = go.rules != RuleSet::TrompTaylor;
+        *record = record.clone().with_rules(go);
+    }
+    let actual = std::mem::replace(&mut engine.referee, referee);
+    let result = work(engine);
+    engine.referee = actual;
+    result
 }
 
-impl Judgement {
-    pub fn of(engine: &mut Engine, samples: u32) -> Judgement {
-        let ownership = engine.ownership(samples).expect("the Go bot estimates ownership");
-        let record = go_record(engine);
-        let (go, board) = (*record.game(), *record.position());
-        let mut judgement = Judgement { go, board, dead: Points::NONE, ownership };
-        for side in Side::BOTH.into_iter().filter(|_| go.rules != RuleSet::TrompTaylor) {
-            for chain in board.stones(side).parts() {
-                if judgement.owned(side, chain) < -DEAD * chain.count() as f32 {
-                    judgement.dead = judgement.dead | chain;
-                }
-            }
+/// Searches, and gives the last survey. A host that watches gets them all.
+fn survey(engine: &mut Engine, control: &Control) -> Survey {
+    let last = Arc::new(Mutex::new(None));
+    let (kept, host) = (Arc::clone(&last), control.watch().cloned());
+    let (interval, bans) =
+        host.clone().map_or((Duration::MAX, vec![]), |it| (it.interval, it.bans));
+    let observer = Arc::new(move |survey: Survey| {
+        if let Some(watch) = &host {
+            (watch.observer)(survey.clone());
         }
-        judgement
-    }
+        *kept.lock().unwrap_or_else(PoisonError::into_inner) = Some(survey);
+    });
+    engine.search_while(&control.watched(Watch { interval, observer, bans }), |_, _| {}, |_, _| {});
+    let survey = last.lock().unwrap_or_else(PoisonError::into_inner).take();
+    survey.expect("a tree search ends with a survey")
+}
 
-    /// By how much `side` wins if the game is counted now.
-    pub fn lead(&self, side: Side) -> f64 {
-        let [own, other] = side.orient(self.go.score(&self.board, self.dead));
-        own - other
-    }
+fn judgement(engine: &Engine, survey: &Survey) -> Judgement {
+    let record = go_record(engine);
+    Judgement::new(*record.game(), *record.position(), &survey.ownership)
+}
 
-    /// How many more of `points` are expected to go to `side` than to its opponent.
-    fn owned(&self, side: Side, points: Points) -> f32 {
-        let for_black: f32 = points.iter().map(|point| self.ownership[point as usize]).sum();
-        if side == Side::P1 { for_black } else { -for_black }
-    }
-
-    fn expected_lead(&self, side: Side) -> f64 {
-        let [own, other] = side.orient([0.0, self.go.compensation(&self.board)]);
-        f64::from(self.owned(side, self.go.points())) + own - other
-    }
-
-    fn neutral(&self) -> Points {
-        let [black, white] = self.go.owned(&self.board, self.dead);
-        self.go.points() - black - white - self.go.seki(&self.board, self.dead).neighbours()
-    }
-
-    /// Whether playing on would give every point to the side that counting now does.
-    fn is_settled(&self) -> bool {
-        let seki = self.go.seki(&self.board, self.dead);
-        let counted = self.go.owned(&self.board, self.dead);
-        let is_sure = |side| {
-            let points = counted[side as usize] - seki - seki.neighbours();
-            points.iter().all(|point| self.owned(side, Points::single(point)) > SURE)
-        };
-        // A wide neutral area is a territory that has not been closed.
-        let is_narrow = (self.neutral() - self.board.occupied().neighbours()).is_empty();
-        is_narrow && Side::BOTH.into_iter().all(is_sure)
-    }
-
-    /// Whether nothing is left to play for, or a pass would end the game in a win for `side`.
-    fn prefers_pass(&self, side: Side, answers_pass: bool) -> bool {
-        let is_idle = self.neutral().is_empty();
-        (is_idle || answers_pass && self.lead(side) > 0.0) && self.is_settled()
-    }
+/// The engine's opinion of the stones, if the game ended here.
+pub fn count(engine: &mut Engine) -> Judgement {
+    let (nodes, move_time) = (Some(COUNTING_NODES), Some(COUNTING_TIME));
+    let limits = Limits { move_time, nodes, ..Limits::default() };
+    let mut search = || {
+        let survey = by_agreement(engine, |engine| survey(engine, &Control::new(limits)));
+        judgement(engine, &survey)
+    };
+    // Each goes on with the same tree, so its leaves lie deeper in any fight that is left.
+    let settled = (1..COUNTING_SEARCHES).map(|_| search()).find(Judgement::is_settled);
+    settled.unwrap_or_else(search)
 }
 
 /// The engine's move; none if it resigns.
 pub fn choose(engine: &mut Engine, control: &Control, duty: Duty) -> Option<Move> {
-    let record = go_record(engine);
-    let (side, go) = (record.mover(), *record.game());
-    let answers_pass = record.moves().last().is_some_and(|steps| steps[0] == PASS);
-    let is_late = record.position().occupied().count() * 4 > go.points().count();
-    // This comes first so that the search's clock covers it.
-    let judgement = (is_late || answers_pass || duty == Duty::CleanUp)
-        .then(|| Judgement::of(engine, QUICK_SAMPLES));
-    let is_open = answers_pass
-        && go.rules != RuleSet::TrompTaylor
-        && judgement.as_ref().is_some_and(|judgement| !judgement.is_settled());
-    let search = |engine: &mut Engine| {
-        with_search_komi(engine, side, |engine| engine.search_while(control, |_, _| {}, |_, _| {}))
+    let survey = match duty {
+        Duty::CleanUp => survey(engine, control),
+        _ => by_agreement(engine, |engine| survey(engine, control)),
     };
-    let choice = if is_open { without_passes(engine, search) } else { search(engine) };
-    let Some(judgement) = judgement else { return Some(choice.best) };
-    let mut step = choice.best[0];
-    let is_hopeless = choice.score < score_of_chance(HOPELESS_CHANCE)
-        && judgement.expected_lead(side) < -HOPELESS_POINTS;
-    if duty == Duty::CleanUp {
-        let dead = judgement.dead & judgement.board.stones(!side);
-        step = Some(step)
-            .filter(|&step| step != PASS)
-            .or_else(|| attack(go_record(engine), dead))
-            .unwrap_or(PASS);
-    } else if go.rules != RuleSet::TrompTaylor && judgement.prefers_pass(side, answers_pass) {
-        step = PASS;
-    } else if is_hopeless && duty == Duty::Play && engine.resigns() {
-        return None;
+    let (judgement, best) = (judgement(engine, &survey), &survey.candidates[0]);
+    let (record, mut step) = (go_record(engine), best.line[0]);
+    if duty == Duty::CleanUp && step == PASS {
+        let dead = judgement.dead & judgement.board.stones(!record.mover());
+        step = attack(record, dead).unwrap_or(PASS);
+    } else if duty != Duty::CleanUp && judgement.go.rules != RuleSet::TrompTaylor {
+        step = with_manners(&judgement, &survey.candidates);
     }
-    Some(Move::from_iter([step]))
+    let asks_for_count = step == PASS && judgement.go.rules != RuleSet::TrompTaylor;
+    let resigns = duty == Duty::Play && !asks_for_count && engine.resigns();
+    (!resigns || !is_hopeless(&judgement, best.value)).then(|| Move::from_iter([step]))
+}
+
+/// Among the moves that are as good as the best: a pass if the game is over, and else a stone.
+fn with_manners(judgement: &Judgement, candidates: &[Candidate]) -> Step {
+    let (best, side) = (&candidates[0], judgement.go.mover(&judgement.board));
+    let is_as_good = |it: &&Candidate| {
+        (it.visits > 0 || best.visits == 0)
+            && it.prior > 0.0
+            && it.value.chance >= best.value.chance - NEGLIGIBLE.chance
+            && it.value.lead >= best.value.lead - NEGLIGIBLE.lead
+    };
+    let is_won = || judgement.board.passes() > 0 && judgement.lead(side) > 0.0;
+    let is_settled = judgement.is_settled();
+    let is_over = is_settled && (judgement.neutral().is_empty() || is_won());
+    let mut steps = candidates.iter().filter(is_as_good).map(|it| it.line[0]);
+    let fitting =
+        steps.find(|&step| if is_over { step == PASS } else { is_settled || step != PASS });
+    fitting.unwrap_or(best.line[0])
+}
+
+fn is_hopeless(Judgement { go, board, .. }: &Judgement, value: Value) -> bool {
+    let filled = board.occupied().count() as f32 / go.points().count() as f32;
+    let stones_given = if go.mover(board) == Side::P2 { f32::from(board.handicap()) } else { 0.0 };
+    let hope = HANDICAP_POINTS * stones_given * (1.0 - 1.5 * filled).max(0.0);
+    filled > 0.25 && value.chance < HOPELESS.chance && value.lead + hope < HOPELESS.lead
 }
 
 /// The move on a liberty of `dead` that takes the most, and then has the most liberties.
@@ -144,49 +139,4 @@ fn attack(record: &Record<Go>, dead: Points) -> Option<Step> {
         Some((step, after.prisoners(side), (chain.neighbours() & go.empty(&after)).count()))
     });
     rated.max_by_key(|&(_, taken, liberties)| (taken, liberties)).map(|(step, ..)| step)
-}
-
-/// Runs `search` as if nobody had passed. A lead with every stone alive is no reason to end a game
-/// whose dead stones are still to be agreed.
-fn without_passes<T>(engine: &mut Engine, search: impl FnOnce(&mut Engine) -> T) -> T {
-    let mut reopened = go_record(engine).clone();
-    reopened.reopen();
-    with_record(engine, reopened, search)
-}
-
-fn with_record<T>(
-    engine: &mut Engine,
-    record: Record<Go>,
-    search: impl FnOnce(&mut Engine) -> T,
-) -> T {
-    let swap = |engine: &mut Engine, record| {
-        std::mem::replace(engine.referee.record_mut().expect("only Go is judged"), record)
-    };
-    let actual = swap(engine, record);
-    let result = search(engine);
-    swap(engine, actual);
-    result
-}
-
-/// Runs `search` with a komi at which a win by area is a win for `side` by the rules in force.
-///
-/// Territory is area less the stones played. The last neutral point may go to either player, so
-/// `side` allows for its being the one that area would count.
-pub fn with_search_komi<T>(
-    engine: &mut Engine,
-    side: Side,
-    search: impl FnOnce(&mut Engine) -> T,
-) -> T {
-    let Some(record) =
-        engine.referee.record::<Go>().filter(|record| record.game().rules == RuleSet::Japanese)
-    else {
-        return search(engine);
-    };
-    let (mut go, board) = (*record.game(), record.position());
-    let played = |side| f64::from(board.stones(side).count() + board.prisoners(!side));
-    let [white_is_next, plays_black] =
-        [go.mover(board) == Side::P2, side == Side::P1].map(f64::from);
-    go.komi += played(Side::P1) - played(Side::P2) - white_is_next + plays_black;
-    let shifted = record.clone().with_rules(go);
-    with_record(engine, shifted, search)
 }

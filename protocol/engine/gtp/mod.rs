@@ -1,5 +1,6 @@
 //! The engine's side of GTP.
 
+mod analysis;
 mod arguments;
 mod clock;
 mod common;
@@ -10,9 +11,9 @@ mod judge;
 use std::borrow::Cow;
 
 use super::Engine;
-use super::input::{Input, Line};
+use super::input::{self, Input, Line};
 use super::output::say;
-use crate::game::Side;
+use crate::games::go::Judgement;
 use crate::limits::Limits;
 use crate::protocol::gtp::{Request, Response, is_one_click};
 use crate::search::Control;
@@ -34,7 +35,16 @@ pub fn claims(engine: &Engine, line: &str) -> bool {
 
 /// Answers `first`, and then the rest of the input.
 pub fn serve(engine: &mut Engine, first: Line, input: &Input) {
-    let mut session = Session { engine, clocks: [Clock::default(); 2], ponders_for: None };
+    let mut session = Session {
+        engine,
+        input,
+        next_line: None,
+        clocks: [Clock::default(); 2],
+        id: None,
+        is_streaming: false,
+        has_just_moved: false,
+        final_count: None,
+    };
     let mut next = Some(first);
     while let Some(line) = next {
         let text = line.as_deref().unwrap_or_else(|error| &error.beginning);
@@ -44,23 +54,26 @@ pub fn serve(engine: &mut Engine, first: Line, input: &Input) {
                 Err(error) if !text.contains('#') => Err(error.to_string()),
                 _ => session.answer(&request).map_err(Cow::into_owned),
             };
-            say(Response { id: request.id, result });
+            match result {
+                Ok(ending) if std::mem::take(&mut session.is_streaming) => say(ending),
+                result => say(Response { id: request.id, result }),
+            }
             if request.name.eq_ignore_ascii_case("quit") {
                 return;
             }
         }
-        next = session.await_line(input);
+        next = session.next_line.take().or_else(|| session.await_line());
     }
 }
 
 /// The commands of this engine's game. A game's own come first, and replace the common ones.
 fn commands(engine: &Engine) -> impl Iterator<Item = &'static Command> {
-    let own = match engine.referee.info() {
-        game if game.id == "go" => go::COMMANDS,
-        game if is_one_click(game) => gogui::COMMANDS,
+    let own: &[&[Command]] = match engine.referee.info() {
+        game if game.id == "go" => &[go::COMMANDS, analysis::COMMANDS],
+        game if is_one_click(game) => &[gogui::COMMANDS],
         _ => &[],
     };
-    own.iter().chain(common::COMMANDS)
+    own.iter().copied().flatten().chain(common::COMMANDS)
 }
 
 fn find_command(engine: &Engine, name: &str) -> Option<&'static Command> {
@@ -69,14 +82,30 @@ fn find_command(engine: &Engine, name: &str) -> Option<&'static Command> {
 
 struct Session<'a> {
     engine: &'a mut Engine,
+    input: &'a Input,
+    /// The line that ended an analysis.
+    next_line: Option<Line>,
     clocks: [Clock; 2],
-    /// The side that the engine has just moved for.
-    ponders_for: Option<Side>,
+    /// That of the present request.
+    id: Option<u32>,
+    /// The response has begun, and the answer is its last lines.
+    is_streaming: bool,
+    has_just_moved: bool,
+    /// Kept from one `final_` command to the next, so that their answers agree.
+    final_count: Option<Judgement>,
 }
 
 impl Session<'_> {
+    /// Begins a success that goes on line by line.
+    fn begin_response(&mut self) {
+        say(format_args!("={}", self.id.map(|id| id.to_string()).unwrap_or_default()));
+        self.is_streaming = true;
+    }
+
     fn answer(&mut self, request: &Request) -> Answer {
-        let (_, obey) = find_command(self.engine, &request.name).ok_or("unknown command")?;
+        let (name, obey) = find_command(self.engine, &request.name).ok_or("unknown command")?;
+        self.id = request.id;
+        self.final_count.take_if(|_| !name.starts_with("final_"));
         let answer =
             obey(self, &mut Arguments::new(&request.arguments, self.engine.referee.info()));
         // GTP has no `isready`, but only a command that is off the clock can change the rules.
@@ -87,22 +116,19 @@ impl Session<'_> {
     }
 
     /// GTP has no command for pondering, so the engine thinks after its move until the next line.
-    fn await_line(&mut self, input: &Input) -> Option<Line> {
+    fn await_line(&mut self) -> Option<Line> {
         let may_ponder = self.engine.ponders() && self.engine.referee.outcome().is_none();
-        let Some(side) = self.ponders_for.take().filter(|_| may_ponder) else {
-            return input.recv().ok();
-        };
+        if !(std::mem::take(&mut self.has_just_moved) && may_ponder) {
+            return input::next(self.input);
+        }
         let (control, mut line) =
             (Control::new(Limits { infinite: true, ..Limits::default() }), None);
-        judge::with_search_komi(self.engine, side, |engine| {
-            engine.search_while(
-                &control,
-                |_, _| {},
-                |_, _| {
-                    line = input.recv().ok();
-                    control.stop();
-                },
-            )
+        let mut listen = || {
+            line = input::next(self.input);
+            control.stop();
+        };
+        judge::by_agreement(self.engine, |it| {
+            it.search_while(&control, |_, _| {}, |_, _| listen())
         });
         line
     }

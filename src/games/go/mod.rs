@@ -4,11 +4,13 @@
 //! game's own outcome is the area count with every stone alive; [`Go::score`] takes dead stones.
 
 mod handicap;
+mod judgement;
 mod notation;
 mod points;
 mod rule_set;
 mod scoring;
 
+pub use judgement::Judgement;
 pub use notation::{vertex_list, vertex_text};
 pub use points::{Points, STRIDE};
 pub use rule_set::{Repetition, RuleSet};
@@ -32,6 +34,8 @@ pub struct Go {
     pub komi: f64,
     /// The rule set.
     pub rules: RuleSet,
+    /// Two passes lead to an agreement on dead stones and to [`Go::score`], not to an outcome.
+    pub ends_by_agreement: bool,
     size: u32,
     points: Points,
 }
@@ -128,7 +132,7 @@ impl Go {
     /// The rules for a board of `size` by `size` points.
     pub fn new(size: u32, komi: f64, rules: RuleSet) -> Go {
         let points = (0..size * size).map(|index| Cell::at(index, size)).collect();
-        Go { komi, rules, size, points }
+        Go { komi, rules, ends_by_agreement: false, size, points }
     }
 
     /// The width of the board.
@@ -210,7 +214,8 @@ impl Game for Go {
 
     #[inline(always)]
     fn outcome(&self, board: &Board) -> Option<Outcome> {
-        (board.passes >= 2).then(|| Outcome::by_totals(self.area_count(board)))
+        (board.passes >= 2 && !self.ends_by_agreement)
+            .then(|| Outcome::by_totals(self.area_count(board)))
     }
 
     #[inline(always)]

@@ -56,6 +56,20 @@ impl Go {
         Ok(named.flood(board.stones[0]) | named.flood(board.stones[1]))
     }
 
+    /// A word for each point, row by row from the top left.
+    pub fn rows_text(&self, word: impl Fn(usize) -> String, between_rows: &str) -> String {
+        let row = |rank| {
+            let points = (0..self.size).map(|file| Cell { file, rank }.index(STRIDE) as usize);
+            points.map(&word).collect::<Vec<_>>().join(" ")
+        };
+        (0..self.size).rev().map(row).collect::<Vec<_>>().join(between_rows)
+    }
+
+    /// An ownership that is for Black, on one line and for `side`.
+    pub fn ownership_text(&self, ownership: &[f32], side: Side) -> String {
+        self.rows_text(|point| format!("{:.3}", ownership[point] * [1.0, -1.0][side as usize]), " ")
+    }
+
     fn stone_grid(&self, board: &Board) -> Grid {
         Grid::of_pieces(self.size, self.size, |side, at| board.stones(side).has(at.index(STRIDE)))
     }

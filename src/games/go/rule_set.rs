@@ -37,7 +37,7 @@ impl RuleSet {
     pub fn parse(text: &str) -> Option<RuleSet> {
         let letters = text.chars().filter(char::is_ascii_alphabetic);
         match letters.collect::<String>().to_ascii_lowercase().as_str() {
-            "chinese" | "cn" => Some(RuleSet::Chinese),
+            "chinese" | "chinesekgs" | "chineseogs" | "cn" => Some(RuleSet::Chinese),
             "tromptaylor" | "tt" => Some(RuleSet::TrompTaylor),
             "aga" => Some(RuleSet::Aga),
             "newzealand" | "nz" => Some(RuleSet::NewZealand),

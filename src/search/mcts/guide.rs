@@ -2,48 +2,83 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::game::{Game, Outcome, Side, Step};
+use crate::game::{Game, Outcome, Step};
 use crate::record::Record;
+use crate::search::Value;
 
 /// How the search weighs what a [`Guide`] tells it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Tuning {
     /// The weight of a step's prior against its value.
     pub exploration: f32,
-    /// How much worse than its position an untried step is taken to be.
+    /// How much worse than its position an untried step is taken to be, once most are tried.
     pub first_play_reduction: f32,
-    /// The visit on which a leaf gets its children: 1 for a network, more for playouts.
-    pub expansion_visit: u32,
-    /// The most visits that a step's results later in playouts can stand for (RAVE).
-    pub later_play_visits: f32,
+    /// The chance of winning that a point of lead is worth.
+    pub point_value: f32,
+    /// The most leaves that are evaluated together.
+    pub batch: usize,
 }
 
-/// A bot's knowledge of its game. Each thread has its own.
-pub trait Guide: Default + Send + 'static {
+impl Tuning {
+    /// What the search maximises.
+    #[inline(always)]
+    pub(super) fn utility(self, value: Value) -> f32 {
+        value.chance + self.point_value * value.lead
+    }
+}
+
+/// What a guide makes of an unfinished position.
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    /// For the side to move.
+    pub value: Value,
+    /// Legal steps, each with a weight. One of weight 0 is not played, even to put off a
+    /// loss. The root must have some; any other position with none stays a leaf.
+    pub priors: Vec<(Step, f32)>,
+    /// Whether legal steps are left out, so that the rest cannot prove a loss.
+    pub is_partial: bool,
+    /// As in [`crate::search::Survey`], or empty.
+    pub ownership: Vec<f32>,
+}
+
+/// A leaf, after a first look.
+pub enum Examined<L> {
+    /// It needs no evaluation.
+    Known(Verdict),
+    /// It waits for the rest of its batch.
+    Open(L),
+}
+
+/// A bot's knowledge of its game, which all threads share.
+pub trait Guide: Send + Sync + 'static {
     /// The game.
     type Game: Game;
+    /// What is kept of a leaf until it is evaluated.
+    type Leaf;
+    /// The memory of one thread.
+    type Scratch: Default + Send;
 
-    /// The constants of the search.
-    const TUNING: Tuning;
     /// The nodes of each search in `bench`.
     const BENCH_NODES: u64;
 
-    /// The chance, from 0 to 1, that the mover wins the unfinished position at the end of `trail`.
-    ///
-    /// If the leaf is being expanded, `priors` holds every legal step with a weight of 1, to be
-    /// changed at will. A step of weight 0 is tried only when every other is proven to lose.
-    fn evaluate(
-        &mut self,
+    /// The constants of the search.
+    fn tuning(game: &Self::Game) -> Tuning;
+
+    /// Looks at the unfinished position at the end of `trail`.
+    fn examine(
+        &self,
         game: &Self::Game,
         trail: &Trail<Self::Game>,
-        priors: &mut [(Step, f32)],
         random: &mut Xoshiro256PlusPlus,
-    ) -> f32;
+    ) -> Examined<Self::Leaf>;
 
-    /// The steps that the last evaluation played, if a step good later tends to be good now.
-    fn later_steps(&self) -> &[(Side, Step)] {
-        &[]
-    }
+    /// A verdict for each leaf.
+    fn evaluate(
+        &self,
+        game: &Self::Game,
+        scratch: &mut Self::Scratch,
+        leaves: Vec<Self::Leaf>,
+    ) -> Vec<Verdict>;
 
     /// About how many more moves the mover will think about.
     fn moves_left(game: &Self::Game, position: &<Self::Game as Game>::Position) -> u32;
@@ -62,7 +97,8 @@ pub struct Trail<G: Game> {
 }
 
 impl<G: Game> Trail<G> {
-    pub(super) fn new(record: &Record<G>) -> Trail<G> {
+    /// The way to the present position.
+    pub fn new(record: &Record<G>) -> Trail<G> {
         let (positions, steps) = (record.positions().to_vec(), record.moves().iter().flatten());
         let steps: Vec<_> = steps.copied().collect();
         Trail {
@@ -71,6 +107,11 @@ impl<G: Game> Trail<G> {
             positions,
             steps,
         }
+    }
+
+    /// Whether it ends where the search begins.
+    pub fn is_root(&self) -> bool {
+        self.steps.len() == self.root.1
     }
 
     pub(super) fn return_to_root(&mut self) {
@@ -84,7 +125,7 @@ impl<G: Game> Trail<G> {
     }
 
     /// Plays a step, and says whether it completes a move.
-    pub(super) fn advance(&mut self, game: &G, step: Step) -> bool {
+    pub fn advance(&mut self, game: &G, step: Step) -> bool {
         self.position = game.play(&self.position, step);
         self.steps.push(step);
         let is_whole = !game.is_mid_move(&self.position);

@@ -11,45 +11,32 @@ mod progress;
 mod tree;
 mod worker;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::{io, ptr, thread};
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{Budget, Choice, Control, Report, Searcher, Settings, first_moves};
+use super::{Budget, Choice, Control, Report, STACK_BYTES, Searcher, Settings, first_moves};
 use crate::game::Game;
 use crate::hashing::mix_pair;
 use crate::limits::Limits;
 use crate::notation::Notation;
 use crate::record::Record;
-pub use guide::{Guide, Trail, Tuning};
-pub use lines::score_of_chance;
+pub use guide::{Examined, Guide, Trail, Tuning, Verdict};
+use node::FORBIDDEN;
 use progress::{Progress, Reporter, nodes_at_depth};
 use tree::Tree;
 use worker::{Scratch, Worker};
 
-/// The main thread's simulations between two looks at the best steps.
-const REVIEW_INTERVAL: u32 = 32;
-
 /// The searcher of a bot whose knowledge is the guide `U`.
 pub struct Mcts<U: Guide> {
+    /// After a change to it, call [`Searcher::new_game`].
+    pub guide: U,
     settings: Settings,
     tree: Tree,
     /// The game up to the root of the tree; empty if the tree holds nothing of use.
     history: Vec<<U::Game as Game>::Position>,
     threads: Vec<Scratch<U>>,
-}
-
-impl<U: Guide> Default for Mcts<U> {
-    fn default() -> Self {
-        Mcts {
-            settings: Settings::default(),
-            tree: Tree::default(),
-            history: Vec::new(),
-            threads: Vec::new(),
-        }
-    }
 }
 
 impl<U: Guide<Game: Notation>> Searcher for Mcts<U> {
@@ -82,18 +69,20 @@ impl<U: Guide<Game: Notation>> Searcher for Mcts<U> {
         let (settings, limits) = (self.settings, control.limits());
         let moves_left = U::moves_left(record.game(), record.position());
         let caps = [limits.nodes, limits.depth.map(nodes_at_depth)].into_iter().flatten();
-        let progress = Progress {
-            control,
-            budget: Budget::new(limits, record.mover(), settings.move_overhead, moves_left),
-            max_nodes: caps.fold(lines::node_limit(settings.level), u64::min),
-            is_forced: record.legal_moves().len() == 1,
-            nodes: AtomicU64::new(0),
-            is_done: AtomicBool::new(false),
-        };
-        let mut reporter = Reporter::new(record, report, settings.multi_pv);
-        self.prepare(record);
+        let budget = Budget::new(limits, record.mover(), settings.move_overhead, moves_left);
+        let progress =
+            Progress::new(control, budget, caps.fold(lines::node_limit(settings.level), u64::min));
+        let mut reporter = Reporter::new(record, &progress, report, settings.multi_pv);
+        // A weak level would grow stronger on the visits of earlier searches.
+        let stands_alone = settings.level < super::FULL_STRENGTH
+            || control.watch().is_some_and(|watch| !watch.bans.is_empty());
+        if stands_alone || !self.follow(record) {
+            self.tree.clear();
+        }
+        self.history = if stands_alone { Vec::new() } else { record.positions().to_vec() };
+        self.prepare_root(record, &progress);
         self.grow(record, &progress, &mut reporter);
-        while !progress.is_done.load(Relaxed) {
+        while !progress.is_done() {
             self.tree.make_room();
             self.grow(record, &progress, &mut reporter);
         }
@@ -101,32 +90,48 @@ impl<U: Guide<Game: Notation>> Searcher for Mcts<U> {
         let mut ranked = lines::ranked(&self.tree, self.tree.root());
         let chosen = lines::choose(&ranked, settings.level, &mut self.threads[0].random);
         ranked.sort_by_key(|&node| !ptr::eq(node, chosen));
-        let nodes = progress.nodes.load(Relaxed);
-        reporter.report(&self.tree, &ranked, nodes);
+        reporter.survey(&self.tree, &ranked);
+        reporter.report(&self.tree, &ranked);
         let (best, reply) = first_moves(record, &lines::line(record, &self.tree, chosen));
         let evaluations = self.threads.iter().map(|scratch| scratch.evaluations).sum();
-        Choice { best, reply, score: lines::score(chosen), nodes, evaluations }
+        let (score, nodes) = (lines::score(&self.tree, chosen), progress.nodes());
+        Choice { best, reply, score, nodes, evaluations }
     }
 }
 
 impl<U: Guide> Mcts<U> {
-    /// Moves the root to the present position, and gives it children.
-    fn prepare(&mut self, record: &Record<U::Game>) {
-        // A weak level would grow stronger on the visits of earlier searches.
-        if self.settings.level < super::FULL_STRENGTH || !self.follow(record) {
-            self.tree.clear();
+    /// A search that has yet to be configured.
+    pub fn new(guide: U) -> Self {
+        let (settings, tree, history, threads) = Default::default();
+        Mcts { guide, settings, tree, history, threads }
+    }
+
+    /// Judges the root afresh, since as a leaf it may have had only its likely steps.
+    fn prepare_root(&mut self, record: &Record<U::Game>, progress: &Progress) {
+        let (game, trail, tree) = (record.game(), Trail::new(record), &mut self.tree);
+        tree.tuning = U::tuning(game);
+        if tree.lacks_room(U::Game::MAX_STEPS) {
+            tree.make_room();
         }
-        self.history = record.positions().to_vec();
-        if self.tree.lacks_room(U::Game::MAX_STEPS) {
-            self.tree.make_room();
-        }
-        let seed = mix_pair(self.settings.seed, record.game().key(record.position()));
+        let seed = mix_pair(self.settings.seed, game.key(record.position()));
         for (number, scratch) in (0..).zip(&mut self.threads) {
-            let stream = u64::from(self.tree.root().visits()) << 8 | number;
+            let stream = u64::from(tree.root().visits()) << 8 | number;
             scratch.random = Xoshiro256PlusPlus::seed_from_u64(mix_pair(seed, stream));
             scratch.evaluations = 0;
         }
-        Worker::new(record, &self.tree, &mut self.threads[0]).prepare_root();
+        let mut verdict = self.threads[0].judge(&self.guide, game, &trail);
+        progress.note(&mut verdict, record.mover(), 0);
+        tree.expand_root(&verdict);
+        let root = tree.root();
+        if root.visits() == 0 {
+            root.add(verdict.value, |value| tree.tuning.utility(value));
+        }
+        for child in tree.children(root) {
+            if !trail.permits(game, child.step()) {
+                child.prove(Some(FORBIDDEN));
+            }
+        }
+        root.prove(tree.proof_below(root));
     }
 
     /// Walks the root along the moves played since the last search, and says whether it could.
@@ -144,9 +149,8 @@ impl<U: Guide> Mcts<U> {
             }
             chooser = game.mover(&positions[index]);
         }
-        if chooser != record.mover() {
-            self.tree.root().change_sides();
-        }
+        let root = self.tree.root();
+        root.set_value(root.value().seen_by(chooser == record.mover()));
         true
     }
 
@@ -157,29 +161,23 @@ impl<U: Guide> Mcts<U> {
         progress: &Progress,
         reporter: &mut Reporter<U::Game>,
     ) {
-        let tree = &self.tree;
+        let (guide, tree) = (&self.guide, &self.tree);
         let (main, helpers) = self.threads.split_first_mut().expect("a searcher is configured");
         thread::scope(|scope| {
             for scratch in helpers {
                 let help = move || {
-                    let mut worker = Worker::new(record, tree, scratch);
-                    while progress.may_simulate::<U::Game>(tree) {
-                        worker.simulate();
-                    }
+                    let mut worker = Worker::new(record, guide, tree, progress, scratch);
+                    while worker.simulate() {}
                 };
-                if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
+                let builder = thread::Builder::new().stack_size(STACK_BYTES);
+                if let Err(error) = builder.spawn_scoped(scope, help) {
                     log::warn!("searching without a helper thread: {error}");
                 }
             }
-            let mut worker = Worker::new(record, tree, main);
-            for count in
-                (1..=REVIEW_INTERVAL).cycle().take_while(|_| progress.may_simulate::<U::Game>(tree))
-            {
-                worker.simulate();
-                if count == REVIEW_INTERVAL {
-                    progress.watch_clock(tree);
-                    reporter.report_if_due(tree, progress);
-                }
+            let mut worker = Worker::new(record, guide, tree, progress, main);
+            while worker.simulate() {
+                progress.watch_clock(tree);
+                reporter.report_if_due(tree);
             }
         });
     }

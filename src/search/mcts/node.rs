@@ -2,18 +2,40 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32};
 
 use crate::game::Step;
 use crate::score::{INFINITE, Score};
+use crate::search::Value;
 
 /// The proof of a step that the history forbids: worse than any loss.
 pub const FORBIDDEN: Score = -INFINITE;
 const UNPROVEN: i16 = i16::MIN;
 /// Stands for the first child while a thread is preparing the children.
 const CLAIMED: u32 = u32::MAX;
-/// A value of 1 in a sum of values.
-const VALUE_UNIT: f32 = 65_536.0;
+/// In the count of children: some legal steps have none.
+const PARTIAL: u16 = 1 << 15;
+/// A mean over more visits than this would no longer move in an `f32`.
+const MEMORY: u32 = 1 << 18;
+
+#[derive(Default)]
+struct Mean(AtomicU32);
+
+impl Mean {
+    #[inline(always)]
+    fn get(&self) -> f32 {
+        f32::from_bits(self.0.load(Relaxed))
+    }
+
+    fn set(&self, value: f32) {
+        self.0.store(value.to_bits(), Relaxed);
+    }
+
+    /// Two threads at once may lose a sample, which is cheaper than making them wait.
+    fn add(&self, sample: f32, share: f32) {
+        self.set(self.get() + (sample - self.get()) * share);
+    }
+}
 
 /// Values and proofs are for the side that chooses the step, and count from before it.
 #[derive(Default)]
@@ -24,22 +46,23 @@ pub struct Node {
     proof: AtomicI16,
     child_count: AtomicU16,
     first_child: AtomicU32,
-    /// A visit counts from the way down, so to other threads it is a loss until its value comes.
     visits: AtomicU32,
-    value_sum: AtomicU64,
-    /// The number and the mean value, as two `f32`s, of playouts that took this step later.
-    later: AtomicU64,
+    /// The simulations that have come this way, and still wait for their value.
+    pending: AtomicU32,
+    chance: Mean,
+    lead: Mean,
+    /// Of the utility.
+    variance: Mean,
 }
 
 impl Node {
-    pub fn reset(&self, step: Step, prior: f32) {
+    pub fn reset(&self, step: Step) {
         self.step.store(step.0, Relaxed);
-        self.prior.store((prior.to_bits() >> 16) as u16, Relaxed);
         self.visits.store(0, Relaxed);
-        self.value_sum.store(0, Relaxed);
-        self.later.store(0, Relaxed);
+        self.set_value(Value::default());
+        self.variance.set(0.0);
         self.prove(None);
-        self.set_children(0..0);
+        self.set_children(0..0, false);
     }
 
     #[inline(always)]
@@ -50,6 +73,10 @@ impl Node {
     #[inline(always)]
     pub fn prior(&self) -> f32 {
         f32::from_bits(u32::from(self.prior.load(Relaxed)) << 16)
+    }
+
+    pub fn set_prior(&self, prior: f32) {
+        self.prior.store(((prior.to_bits() + (1 << 15)) >> 16) as u16, Relaxed);
     }
 
     #[inline(always)]
@@ -66,8 +93,16 @@ impl Node {
     pub fn children(&self) -> Range<usize> {
         match self.first_child.load(Acquire) {
             0 | CLAIMED => 0..0,
-            first => first as usize..first as usize + usize::from(self.child_count.load(Relaxed)),
+            first => {
+                let count = self.child_count.load(Relaxed) & !PARTIAL;
+                first as usize..first as usize + usize::from(count)
+            }
         }
+    }
+
+    /// Whether some legal steps have no child.
+    pub fn is_partial(&self) -> bool {
+        self.child_count.load(Relaxed) & PARTIAL != 0
     }
 
     /// Whether this thread is the one to expand the leaf.
@@ -75,9 +110,9 @@ impl Node {
         self.first_child.compare_exchange(0, CLAIMED, Relaxed, Relaxed).is_ok()
     }
 
-    pub fn set_children(&self, places: Range<usize>) {
-        self.child_count.store(places.len() as u16, Relaxed);
-        self.first_child.store(places.start as u32, Release);
+    pub fn set_children(&self, places: Range<usize>, is_partial: bool) {
+        self.child_count.store(places.len() as u16 | if is_partial { PARTIAL } else { 0 }, Relaxed);
+        self.first_child.store(if places.is_empty() { 0 } else { places.start as u32 }, Release);
     }
 
     #[inline(always)]
@@ -85,43 +120,44 @@ impl Node {
         self.visits.load(Relaxed)
     }
 
-    /// Counts a visit, and gives the number before it.
-    pub fn visit(&self) -> u32 {
-        self.visits.fetch_add(1, Relaxed)
-    }
-
+    /// The visits, with those that are on their way.
     #[inline(always)]
-    pub fn value_sum(&self) -> f32 {
-        self.value_sum.load(Relaxed) as i64 as f32 / VALUE_UNIT
+    pub fn traffic(&self) -> u32 {
+        self.visits() + self.pending.load(Relaxed)
     }
 
-    pub fn add_value(&self, value: f32) {
-        self.value_sum.fetch_add((value * VALUE_UNIT) as u64, Relaxed);
+    pub fn enter(&self) {
+        self.pending.fetch_add(1, Relaxed);
     }
 
-    /// Makes the values those of the other side.
-    pub fn change_sides(&self) {
-        let all_won = u64::from(self.visits()) * VALUE_UNIT as u64;
-        self.value_sum.store(all_won.saturating_sub(self.value_sum.load(Relaxed)), Relaxed);
+    pub fn leave(&self) {
+        self.pending.fetch_sub(1, Relaxed);
     }
 
-    /// The mean value; even, before any visit.
-    pub fn value(&self) -> f32 {
-        if self.visits() == 0 { 0.5 } else { self.value_sum() / self.visits() as f32 }
-    }
-
-    /// The number and the mean value of the playouts that took this step later.
+    /// The mean over the visits, unless a proof gives the chance.
     #[inline(always)]
-    pub fn later(&self) -> (f32, f32) {
-        let packed = self.later.load(Relaxed);
-        (f32::from_bits((packed >> 32) as u32), f32::from_bits(packed as u32))
+    pub fn value(&self) -> Value {
+        let chance =
+            self.proof().map_or(self.chance.get(), |proof| (proof.signum() + 1) as f32 / 2.0);
+        Value { chance, lead: self.lead.get() }
     }
 
-    /// Two threads at once may lose a result, which is cheaper than making them wait.
-    #[inline(always)]
-    pub fn add_later(&self, value: f32) {
-        let (count, mean) = self.later();
-        let (count, mean) = (count + 1.0, mean + (value - mean) / (count + 1.0));
-        self.later.store(u64::from(count.to_bits()) << 32 | u64::from(mean.to_bits()), Relaxed);
+    pub fn set_value(&self, value: Value) {
+        self.chance.set(value.chance);
+        self.lead.set(value.lead);
+    }
+
+    pub fn variance(&self) -> f32 {
+        self.variance.get()
+    }
+
+    /// Counts a visit.
+    pub fn add(&self, value: Value, utility: impl Fn(Value) -> f32) {
+        let share = 1.0 / (self.visits() + 1).min(MEMORY) as f32;
+        let surprise = utility(value) - utility(self.value());
+        self.variance.add(surprise * surprise * (1.0 - share), share);
+        self.chance.add(value.chance, share);
+        self.lead.add(value.lead, share);
+        self.visits.fetch_add(1, Relaxed);
     }
 }

@@ -4,12 +4,14 @@ use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::guide::{Tuning, Verdict};
 use super::node::Node;
 use crate::game::Step;
 use crate::score::Score;
 
 #[derive(Default)]
 pub struct Tree {
+    pub tuning: Tuning,
     nodes: Vec<Node>,
     /// Past the end once an expansion has found no room.
     used: AtomicUsize,
@@ -21,7 +23,7 @@ impl Tree {
             (Vec::new(), megabytes.saturating_mul(1 << 20) / size_of::<Node>());
         nodes.try_reserve_exact(count)?;
         nodes.resize_with(count, Node::default);
-        let mut tree = Tree { nodes, used: AtomicUsize::new(0) };
+        let mut tree = Tree { nodes, ..Tree::default() };
         tree.clear();
         Ok(tree)
     }
@@ -31,7 +33,7 @@ impl Tree {
     }
 
     pub fn clear(&mut self) {
-        self.root().reset(Step::NONE, 1.0);
+        self.root().reset(Step::NONE);
         *self.used.get_mut() = 1;
     }
 
@@ -50,18 +52,38 @@ impl Tree {
         place.inspect(|&place| self.nodes.swap(0, place)).is_some()
     }
 
+    /// The utility of a node for its chooser.
+    pub fn utility(&self, node: &Node) -> f32 {
+        self.tuning.utility(node.value())
+    }
+
     /// Gives a claimed leaf its children, if there is room.
-    pub fn expand(&self, leaf: &Node, weights: &[(Step, f32)]) {
+    pub fn expand(&self, leaf: &Node, verdict: &Verdict) {
+        let weights = &verdict.priors;
         let first = self.used.fetch_add(weights.len(), Relaxed);
         let places = first..first + weights.len();
         let Some(children) = self.nodes.get(places.clone()) else {
-            return leaf.set_children(0..0);
+            return leaf.set_children(0..0, false);
         };
         let total = weights.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
         for (child, &(step, weight)) in children.iter().zip(weights) {
-            child.reset(step, weight / total);
+            child.reset(step);
+            child.set_prior(weight / total);
         }
-        leaf.set_children(places);
+        leaf.set_children(places, verdict.is_partial);
+    }
+
+    /// Gives the root new children, which keep what is known of the same steps. There must be room.
+    pub fn expand_root(&mut self, verdict: &Verdict) {
+        let old = self.root().children();
+        self.expand(self.root(), verdict);
+        for place in old {
+            let step = self.nodes[place].step();
+            if let Some(new) = self.root().children().find(|&new| self.nodes[new].step() == step) {
+                self.nodes[place].set_prior(self.nodes[new].prior());
+                self.nodes.swap(place, new);
+            }
+        }
     }
 
     /// Whether fewer than `wanted` nodes are free.
@@ -73,7 +95,8 @@ impl Tree {
     pub fn proof_below(&self, node: &Node) -> Option<Score> {
         let children = self.children(node);
         let best = children.iter().filter_map(Node::proof).max()?;
-        (best > 0 || children.iter().all(|child| child.proof().is_some())).then_some(best)
+        let is_exhausted = || !node.is_partial() && children.iter().all(|it| it.proof().is_some());
+        (best > 0 || is_exhausted()).then_some(best)
     }
 
     /// Frees at least half of the memory: first what the root no longer reaches, then the
@@ -98,7 +121,8 @@ impl Tree {
         for node in &self.nodes[..used] {
             let old = node.children();
             let kept = families.binary_search_by_key(&old.start, |family| family.start);
-            node.set_children(kept.map_or(0..0, |at| new_starts[at]..new_starts[at] + old.len()));
+            let places = kept.map_or(0..0, |at| new_starts[at]..new_starts[at] + old.len());
+            node.set_children(places, node.is_partial());
         }
         *self.used.get_mut() = used;
     }

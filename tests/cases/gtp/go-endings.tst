@@ -35,12 +35,15 @@ play w pass
 genmove b
 #? [C5|C7]
 
+# The loser resigns, or else passes: it does not put off the end with useless stones.
 loadsgf finished.sgf
+komi -10
 genmove w
 #? [resign]
 ludus-option Resign false
+play b pass
 genmove w
-#? [!resign]
+#? [pass]
 
 loadsgf seki.sgf
 final_status_list alive

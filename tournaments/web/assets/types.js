@@ -87,6 +87,7 @@
 /**
  * @typedef {object} Findings
  * @property {({score: Score | null, moves: string[]} | null)[]} variations
+ * @property {number[]} ownership For each cell, from 1 for p1 to -1 for p2; or empty.
  * @property {number | null} depth
  * @property {number | null} nodes
  * @property {number | null} nps

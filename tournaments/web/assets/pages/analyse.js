@@ -40,7 +40,7 @@ class AnalysisPage {
     stage.onStep = () => this.#step();
     stage.view.onMove = engine.onMove = (text) => this.#play(text);
     stage.view.onPiece = (stone) => stage.frame.outcome && game.id === "go" && this.#mark(stone);
-    engine.onSuggest = (suggestions) => stage.view.suggest(suggestions);
+    engine.onSuggest = (suggestions, ownership) => stage.view.suggest(suggestions, ownership);
     engine.onScore = (ply, score) => {
       (this.record.scores ??= {})[ply] = score;
       this.#drawGraph();

@@ -2,7 +2,7 @@
 
 import { BOARDS } from "../boards/index.js";
 import { button, fill, html, svg } from "../dom.js";
-import { drawSuggestions } from "./suggestions.js";
+import { drawOwnership, drawSuggestions } from "./suggestions.js";
 
 /** @import { Board, Layout } from "../boards/types.js" */
 /** @import { Choices, Frame, Suggestion } from "../types.js" */
@@ -37,6 +37,8 @@ export class BoardView {
   #path = [];
   /** @type {Suggestion[]} */
   #suggestions = [];
+  /** @type {number[]} */
+  #ownership = [];
   /** The spot under the pointer or the first of two taps. */
   #aimed = "";
   /** The position in which the last move was clicked out, and so needs no replaying. */
@@ -80,7 +82,7 @@ export class BoardView {
   show(frame, previous = null) {
     const wasSeen = previous?.position === this.#enteredAt;
     [this.#frame, this.#choices, this.#moves, this.#path] = [frame, null, [], []];
-    [this.#suggestions, this.#enteredAt] = [[], ""];
+    [this.#suggestions, this.#ownership, this.#enteredAt] = [[], [], ""];
     this.#draw(wasSeen ? null : previous);
   }
 
@@ -99,11 +101,18 @@ export class BoardView {
     else this.#drawTargets();
   }
 
-  /** @param {Suggestion[]} suggestions */
-  suggest(suggestions) {
-    this.#suggestions = suggestions;
+  /**
+   * @param {Suggestion[]} suggestions
+   * @param {number[]} ownership
+   */
+  suggest(suggestions, ownership = []) {
+    [this.#suggestions, this.#ownership] = [suggestions, ownership];
     const shown = this.#path.length ? [] : suggestions;
-    fill(this.#advice, drawSuggestions(this.board, this.#layout, shown));
+    fill(
+      this.#advice,
+      drawOwnership(this.#frame, this.#layout, ownership),
+      drawSuggestions(this.board, this.#layout, shown),
+    );
   }
 
   flip() {
@@ -217,7 +226,7 @@ export class BoardView {
     fill(this.#marks, marks);
     fill(this.#hits, hits);
     this.#aim("");
-    this.suggest(this.#suggestions);
+    this.suggest(this.#suggestions, this.#ownership);
     this.#drawPrompt(targets);
   }
 

@@ -12,7 +12,7 @@ const REVIEW_MS = 150;
 export class EnginePanel {
   /** @type {(at: number, score: Score) => void} */
   onScore = () => {};
-  /** @type {(suggestions: Suggestion[]) => void} */
+  /** @type {(suggestions: Suggestion[], ownership?: number[]) => void} */
   onSuggest = () => {};
   /** @type {(move: string) => void} */
   onMove = () => {};
@@ -131,7 +131,7 @@ export class EnginePanel {
    * @param {Line} line
    * @param {Findings} findings
    */
-  #show(line, { variations, depth, nps }) {
+  #show(line, { variations, ownership, depth, nps }) {
     const speed = [depth && `depth ${depth}`, nps && `${roughly(nps)}/s`];
     this.#speed.textContent = speed.filter(Boolean).join(" · ");
     /** @type {Suggestion[]} */
@@ -143,7 +143,7 @@ export class EnginePanel {
       row.children[1].textContent = moves.join(" ");
       if (row.value) suggestions.push({ move: row.value, text: scoreText(score) });
     }
-    this.onSuggest(suggestions);
+    this.onSuggest(suggestions, ownership);
     if (variations[0]?.score) this.onScore(line.moves.length, variations[0].score);
   }
 }

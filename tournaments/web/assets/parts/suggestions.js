@@ -1,10 +1,10 @@
-// An engine's best moves, drawn over a board.
+// An engine's best moves, and who it expects to own each point, drawn over a board.
 
-import { label, through } from "../boards/paint.js";
+import { box, label, through } from "../boards/paint.js";
 import { svg } from "../dom.js";
 
 /** @import { Board, Layout, Spot } from "../boards/types.js" */
-/** @import { Suggestion } from "../types.js" */
+/** @import { Frame, Suggestion } from "../types.js" */
 
 /** @type {(from: Spot, to: Spot, kind: string) => SVGElement[]} */
 function arrow(from, to, kind) {
@@ -20,6 +20,20 @@ function arrow(from, to, kind) {
     svg("path", { d: through([from, near(gap + 26, 0)]), class: `shaft ${kind}` }),
     svg("path", { d: `${through([near(gap, 0), near(gap + 28, 17), near(gap + 28, -17)])}z` }),
   ];
+}
+
+/**
+ * A square grows with its owner's certainty. A stone has one only if it is likely to be lost.
+ * @type {(frame: Frame, layout: Layout, ownership: number[]) => SVGElement[]}
+ */
+export function drawOwnership(frame, layout, ownership) {
+  const spots = [...layout.spots.values()];
+  return ownership.flatMap((share, index) => {
+    const [side, width] = [share > 0 ? "0" : "1", 46 * Math.abs(share)];
+    if (Math.abs(share) < 0.15 || frame.cells[index] === side) return [];
+    const d = box(spots[index].x, spots[index].y, width, width);
+    return [svg("path", { d, class: `territory expected side${side}` })];
+  });
 }
 
 /**

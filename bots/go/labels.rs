@@ -1,0 +1,137 @@
+//! Training data: a network's answers in games that its own policy plays, with no search.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use ludus::game::{Game, Side, Step};
+use ludus::games::go::{Go, PASS, Points, RuleSet};
+use ludus::record::Record;
+use ludus::search::Opinion;
+use ludus::search::mcts::Trail;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{RngExt, SeedableRng};
+
+use crate::evaluator::Evaluator;
+use crate::inputs::{Query, Situation, Symmetry};
+use crate::network::{Answer, Network, Workspace};
+
+/// The rule sets to draw from, each with whether its games end by agreement.
+const RULES: [(RuleSet, bool); 12] = [
+    (RuleSet::Chinese, true),
+    (RuleSet::Chinese, true),
+    (RuleSet::Chinese, true),
+    (RuleSet::Chinese, false),
+    (RuleSet::TrompTaylor, false),
+    (RuleSet::TrompTaylor, false),
+    (RuleSet::Aga, true),
+    (RuleSet::NewZealand, true),
+    (RuleSet::Japanese, true),
+    (RuleSet::Japanese, true),
+    (RuleSet::Japanese, true),
+    (RuleSet::Japanese, false),
+];
+
+/// A game under way.
+struct Lesson {
+    go: Go,
+    trail: Trail<Go>,
+    /// The share of moves that are random, as a weak opponent's seem.
+    carelessness: f64,
+    /// Whether the komi follows the lead, which keeps the result in doubt.
+    is_evened: bool,
+}
+
+impl Lesson {
+    fn new(size: u32, random: &mut Xoshiro256PlusPlus) -> Lesson {
+        let &(rules, ends_by_agreement) = RULES.choose(random).expect("there are some");
+        let reach = if random.random_bool(0.15) { 4 * size as i32 } else { 3 };
+        let komi = 7.0 + f64::from(random.random_range(-reach..=reach)) / 2.0;
+        let mut go = Go::new(size, komi, rules);
+        go.ends_by_agreement = ends_by_agreement;
+        let stones = go.fixed_handicap(random.random_range(2..=size / 2 + 2));
+        let start = stones.filter(|_| random.random_bool(0.1)).and_then(|it| go.handicap_start(it));
+        go.komi -= if start.is_some() { 7.0 } else { 0.0 };
+        Lesson {
+            go,
+            trail: Trail::new(&Record::from_position(go, start.unwrap_or(go.start()))),
+            carelessness: if random.random_bool(0.15) { 0.1 } else { 0.01 },
+            is_evened: random.random_bool(0.6),
+        }
+    }
+
+    /// Plays a move, and says whether the game goes on.
+    fn advance(&mut self, opinion: &Opinion, random: &mut Xoshiro256PlusPlus) -> bool {
+        let (go, ply) = (&mut self.go, self.trail.steps.len() as u32);
+        let is_open = |&point: &u32| opinion.ownership[point as usize].abs() < 0.8;
+        let is_decided =
+            go.points().iter().filter(is_open).collect::<Points>().count() <= go.size() / 3;
+        if self.is_evened && opinion.lead.abs() > 2.0 + go.size() as f32 / 3.0 {
+            let for_black = if go.mover(&self.trail.position) == Side::P1 { 1.0 } else { -1.0 };
+            let shift = for_black * opinion.lead * random.random_range(0.0..1.5);
+            go.komi += f64::from((2.0 * shift).round() / 2.0);
+        }
+        let power = if ply < go.size() { 0.7 } else { 1.0 };
+        let weighted = opinion.policy.choose_weighted(random, |(_, share)| share.powf(power));
+        let step = if random.random_bool(if is_decided { 0.1 } else { 0.003 }) {
+            PASS
+        } else if random.random_bool(self.carelessness) {
+            opinion.policy.iter().choose(random).map_or(PASS, |&(step, _)| step)
+        } else {
+            weighted.map_or(PASS, |&(step, _)| step)
+        };
+        let has_ended = self.trail.position.passes() >= 2;
+        self.trail.advance(go, step);
+        // Most of the filling in at the end teaches nothing new.
+        let is_cut_short = is_decided && random.random_bool(0.08) || ply > 2 * go.points().count();
+        !has_ended && !is_cut_short && go.outcome(&self.trail.position).is_none()
+    }
+}
+
+/// Writes the positions of some games, and gives their number. `docs/go-networks.md` has the format.
+pub fn write(
+    evaluator: &Evaluator,
+    size: u32,
+    mut games: u32,
+    seed: u64,
+    path: &Path,
+) -> io::Result<u64> {
+    let (mut file, mut count) = (BufWriter::new(File::create_new(path)?), 0);
+    let (random, mut space) = (&mut Xoshiro256PlusPlus::seed_from_u64(seed), Workspace::default());
+    let mut lessons = Vec::new();
+    while games > 0 || !lessons.is_empty() {
+        while games > 0 && lessons.len() < Network::batch_size(size as usize) {
+            lessons.push(Lesson::new(size, random));
+            games -= 1;
+        }
+        let ask = |Lesson { go, trail, .. }: &Lesson| {
+            let symmetry = Symmetry(random.random_range(0..8));
+            evaluator.query(go, trail, &Situation::of(go, trail), symmetry)
+        };
+        let queries: Vec<_> = lessons.iter().map(ask).collect();
+        let answers = evaluator.answers(&lessons[0].go, &mut space, &Vec::from_iter(&queries));
+        for ((mut lesson, query), answer) in
+            lessons.split_off(0).into_iter().zip(&queries).zip(answers)
+        {
+            let opinion = evaluator.opinion(&lesson.go, query, &answer, 0.0);
+            for number in label(size, query, &answer, &opinion) {
+                file.write_all(&number.to_le_bytes())?;
+            }
+            count += 1;
+            if lesson.advance(&opinion, random) {
+                lessons.push(lesson);
+            }
+        }
+    }
+    file.flush().map(|()| count)
+}
+
+fn label(size: u32, query: &Query, answer: &Answer, opinion: &Opinion) -> Vec<f32> {
+    let mut policy = vec![-1.0; answer.policy.len()];
+    let place = |step: Step| query.symmetry.place(size, step);
+    opinion.policy.iter().for_each(|&(step, share)| policy[place(step)] = share);
+    let flags: Vec<_> = query.question.flags.iter().map(|&flags| flags as f32).collect();
+    let (globals, scores) = (&query.question.globals, &answer.scores[..3]);
+    [&flags[..], globals, &policy, &answer.ownership, &answer.outcome, scores].concat()
+}

@@ -1,0 +1,64 @@
+"""Positions that a teacher has labelled, in batches of one board size."""
+
+import random
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from model import FLAGS, GLOBALS, Outputs
+
+# The points of all the boards in a batch.
+BATCH_POINTS = 4800
+# The games of a round, by board size. Each round adds two other sizes.
+GAMES = {9: 400, 13: 40, 19: 24}
+OTHER_SIZES = [size for size in range(2, 19) if size not in GAMES]
+OTHER_POINTS = 500_000
+
+
+class Batch(NamedTuple):
+    planes: Tensor
+    globals_: Tensor
+    # Its policy is shares, with -1 for an illegal move.
+    labels: Outputs
+
+
+def label(engine: Path, teacher: Path, size: int, games: int, seed: int) -> Tensor:
+    """One row for each position."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "labels"
+        options = [f"Network={teacher}", f"Size={size}", f"Seed={seed}", "Hash=1"]
+        command = [str(engine), "label", str(file), f"--games={games}"]
+        command += [f"--option={option}" for option in options]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return torch.from_numpy(np.fromfile(file, "<f4")).view(-1, sum(widths(size)))
+
+
+def widths(size: int) -> list[int]:
+    return [size * size, GLOBALS, size * size + 1, size * size, 3, 3]
+
+
+def round_of(engine: Path, teacher: Path, seed: int) -> list[tuple[int, Tensor]]:
+    """The board size and the rows of each batch, in the order of training."""
+    chance = random.Random(seed)
+    generator = torch.Generator().manual_seed(seed)
+    others = [OTHER_SIZES[(7 * seed + turn * 8) % len(OTHER_SIZES)] for turn in range(2)]
+    games = GAMES | {size: min(OTHER_POINTS // size**4, 400) for size in others}
+    batches = []
+    for size, count in games.items():
+        rows = label(engine, teacher, size, count, chance.getrandbits(60))
+        shuffled = rows[torch.randperm(len(rows), generator=generator)]
+        parts = max(len(rows) * size * size // BATCH_POINTS, 1)
+        batches += [(size, part) for part in shuffled.tensor_split(parts)]
+    chance.shuffle(batches)
+    return batches
+
+
+def unpack(size: int, rows: Tensor) -> Batch:
+    flags, globals_, *labels = torch.split(rows, widths(size), 1)
+    bits = flags.int().view(-1, size, size, 1) >> torch.arange(FLAGS, dtype=torch.int32) & 1
+    return Batch(bits.float().permute(0, 3, 1, 2), globals_, Outputs(*labels))

@@ -1,0 +1,138 @@
+"""Trains ludus-go's network on positions that a teacher network labels."""
+
+import argparse
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from lessons import Batch, round_of, unpack
+from model import Model, Outputs
+from muon import Muon
+
+MUON_RATE = 0.007
+ADAM_RATE = 0.002
+DECAY = 0.02
+WARM_UP_STEPS = 100
+# The weight of each part of the loss.
+WEIGHTS = {"policy": 1.0, "soft policy": 1.5, "ownership": 5.0, "outcome": 1.5, "scores": 3.0}
+
+
+def divergence(logits: Tensor, shares: Tensor) -> Tensor:
+    return functional.kl_div(logits.log_softmax(1), shares, reduction="batchmean")
+
+
+def losses(outputs: Outputs, labels: Outputs, size: int) -> Tensor:
+    """In the order of WEIGHTS. Each is zero for a perfect pupil."""
+    logits = outputs.policy.masked_fill(labels.policy < 0, -100.0)
+    policy = labels.policy.clamp(min=0)
+    # A flatter policy says more of the moves that only a search will try.
+    soft = functional.normalize(policy.sqrt(), p=1, dim=1)
+    owned = (2 * labels.ownership).sigmoid()
+    ownership = functional.binary_cross_entropy_with_logits(2 * outputs.ownership, owned)
+    floor = functional.binary_cross_entropy_with_logits(2 * labels.ownership, owned)
+    scores = functional.smooth_l1_loss(outputs.scores, labels.scores, beta=size / 40)
+    return torch.stack(
+        [
+            divergence(logits, policy),
+            divergence(logits / 2, soft),
+            ownership - floor,
+            divergence(outputs.outcome, labels.outcome.softmax(1)),
+            scores * 9 / max(size, 9),
+        ]
+    )
+
+
+class Course:
+    """A model and its optimisers, with the rounds that they have done."""
+
+    def __init__(self) -> None:
+        torch.manual_seed(0)
+        self.model = Model()
+        parameters = list(self.model.parameters())
+        self.muon = Muon(it for it in parameters if is_matrix(it))
+        others = [it for it in parameters if not is_matrix(it)]
+        self.adam = torch.optim.Adam(others, betas=(0.9, 0.99), fused=True)
+        self.rounds = 0
+
+    def learn(self, batch: Batch, pace: float) -> Tensor:
+        outputs = self.model(batch.planes, batch.globals_)
+        parts = losses(outputs, batch.labels, batch.planes.shape[-1])
+        self.model.zero_grad()
+        torch.autograd.backward(parts @ torch.tensor(list(WEIGHTS.values())))
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5.0)
+        self.muon.step(pace * MUON_RATE, DECAY)
+        self.adam.param_groups[0]["lr"] = pace * ADAM_RATE
+        self.adam.step()
+        return parts.detach()
+
+    def save(self, path: Path) -> None:
+        state = (self.rounds, self.model.state_dict(), self.adam.state_dict(), self.muon.velocities)
+        torch.save((1, *state), path.with_suffix(".part"))
+        path.with_suffix(".part").replace(path)
+
+    def load(self, path: Path) -> None:
+        version, self.rounds, weights, adam, self.muon.velocities = torch.load(path)
+        if version != 1:
+            sys.exit(f"error: {path} has format {version}, and only 1 is known")
+        self.model.load_state_dict(weights)
+        self.adam.load_state_dict(adam)
+
+
+def is_matrix(parameter: Tensor) -> bool:
+    return parameter.dim() == 2 and min(parameter.shape) >= 16
+
+
+def train(plan: argparse.Namespace) -> None:
+    folder, rounds = plan.folder, plan.rounds
+    folder.mkdir(parents=True, exist_ok=True)
+    course, state = Course(), folder / "state.pt"
+    if state.exists():
+        course.load(state)
+    elif plan.start:
+        course.model.read(plan.start)
+    while course.rounds < rounds:
+        started = time.monotonic()
+        batches = round_of(plan.engine, plan.teacher, plan.seed * 1000 + course.rounds)
+        by_size: dict[int, list[Tensor]] = {9: [], 19: []}
+        for step, (size, rows) in enumerate(batches):
+            # The rate falls in a straight line, to nothing at the end of the last round.
+            pace = 1 - (course.rounds + step / len(batches)) / rounds
+            if course.rounds == 0:
+                pace *= min((step + 1) / WARM_UP_STEPS, 1)
+            by_size.get(size, []).append(course.learn(unpack(size, rows), pace))
+        course.rounds += 1
+        course.model.write(folder / "network.bin.gz")
+        course.save(state)
+        print(f"round {course.rounds}: {len(batches)} batches, {time.monotonic() - started:.0f} s")
+        for size, parts in by_size.items():
+            means = zip(WEIGHTS, torch.stack(parts).mean(0), strict=True)
+            print(f"  {size}x{size}:", *(f"{name} {mean:.4f}" for name, mean in means), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "folder", type=Path, help="gets network.bin.gz, and the state to go on from"
+    )
+    parser.add_argument("--teacher", type=Path, required=True, help="a KataGo network")
+    parser.add_argument("--rounds", type=int, required=True, help="the last round")
+    parser.add_argument("--start", type=Path, help="a network of this trainer's to improve")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the games")
+    parser.add_argument("--engine", type=Path, default=Path("target/release/ludus-go"))
+    parser.add_argument("--threads", type=int, default=1)
+    arguments = parser.parse_args()
+    torch.set_num_threads(arguments.threads)
+    torch.set_flush_denormal(True)
+    try:
+        train(arguments)
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+// KataGo is the oracle for ludus-go's reading of its networks, and for their inputs.
+
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import gtp from "@sabaki/gtp";
+
+import { HERE, ours } from "./programs.js";
+
+const KATAGO = process.env.KATAGO_PREFIX;
+const SMALL = join(KATAGO, "etc/conda/test-files/katago/0/cpp/tests/models/g170-b6c96-s175395328-d26788732");
+const WEIGHTS = join(KATAGO, "var/katago/weights");
+const LARGE = join(WEIGHTS, readdirSync(WEIGHTS).find((name) => name.endsWith(".bin.gz")));
+const RULES = ["chinese-kgs", "tromp-taylor", "aga", "new-zealand", "japanese"];
+
+function start(context, program, ...options) {
+  const engine = new gtp.Controller(program, options);
+  engine.start();
+  context.after(() => engine.kill());
+  return async (line) => {
+    const response = await engine.sendCommand(gtp.Command.fromString(line));
+    assert.ok(!response.error, `${line}: ${response.content}`);
+    return response.content;
+  };
+}
+
+function numbersByKey(text) {
+  const numbers = {};
+  let key;
+  for (const word of text.trim().split(/\s+/)) {
+    if (/^[a-z]/.test(word)) numbers[(key = word)] = [];
+    else numbers[key].push(Number(word));
+  }
+  return numbers;
+}
+
+/** Plays games by the policy, with some moves at random, and compares every `stride`th position. */
+async function compare(context, network, sizes, games, plies, stride) {
+  const engines = [
+    start(context, ours("ludus-go"), "-o", `Network=${network}`),
+    start(context, join(KATAGO, "bin/katago"), "gtp", "-model", network, "-config", join(HERE, "katago.cfg")),
+  ];
+  const both = (line) => Promise.all(engines.map((ask) => ask(line)));
+  let seed = sizes[0];
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const worst = {};
+  let count = 0;
+  for (let game = 0; game < games; game++) {
+    const size = sizes[game % sizes.length];
+    for (const line of [`boardsize ${size}`, "clear_board", `kata-set-rules ${RULES[game % 5]}`]) await both(line);
+    await both(`komi ${[7.5, 6, 0.5, -3, 7, 12.5][game % 6]}`);
+    const hasHandicap = game % 7 === 5 && size > 7;
+    if (hasHandicap) await both("fixed_handicap 3");
+    let last;
+    for (let ply = 0; ply < plies; ply++) {
+      const line = `kata-raw-nn ${(ply + game) % 8}`;
+      const own = numbersByKey(await engines[0](line));
+      if (ply % stride === stride - 1) {
+        count++;
+        for (const [key, expected] of Object.entries(numbersByKey(await engines[1](line)))) {
+          assert.deepEqual(own[key].map(Number.isNaN), expected.map(Number.isNaN), `game ${game}, ply ${ply}`);
+          const scale = key.includes("Score") || key === "varTimeLeft" ? Math.abs(expected[0]) + 1 : 1;
+          const gap = Math.max(...expected.map((number, at) => Math.abs(number - own[key][at]) / scale || 0));
+          assert.ok(gap < 0.01, `game ${game}, ply ${ply}: ${key} is off by ${gap}`);
+          worst[key] = Math.max(worst[key] ?? 0, gap);
+        }
+      }
+      const power = random() < 0.1 ? 0.01 : 1;
+      const draws = own.policy.map((share) => (share + 1e-9) ** power / -Math.log(random()) || 0);
+      const point = draws.indexOf(Math.max(...draws));
+      const passes = last !== "pass" && (random() < 0.03 || draws[point] === 0);
+      if (!passes && draws[point] === 0) break;
+      last = passes ? "pass" : `${"ABCDEFGHJKLMNOPQRST"[point % size]}${size - Math.floor(point / size)}`;
+      await both(`play ${"BW"[(ply + hasHandicap) % 2]} ${last}`);
+    }
+  }
+  context.diagnostic(`${count} positions: policy within ${worst.policy}, win rate within ${worst.whiteWin}`);
+}
+
+for (const [size, games, plies, stride] of [
+  [5, 15, 60, 1],
+  [9, 15, 110, 1],
+  [13, 6, 200, 2],
+  [19, 6, 380, 5],
+]) {
+  test(`the small network on ${size}x${size}`, (t) => compare(t, `${SMALL}.bin.gz`, [size], games, plies, stride));
+}
+
+test("the same as text", (t) => compare(t, `${SMALL}.txt.gz`, [9], 1, 30, 3));
+
+test("our own network", (t) => compare(t, join(HERE, "../../bots/go/network.bin.gz"), [9], 1, 30, 3));
+
+test("a network of version 15", (t) => compare(t, LARGE, [9, 13, 19], 3, 12, 4));

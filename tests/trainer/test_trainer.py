@@ -1,0 +1,46 @@
+"""The trainer and the release build of ludus-go, on a few small games."""
+
+import argparse
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import lessons
+import torch
+import train
+from model import Model
+
+ENGINE = Path("target/release/ludus-go")
+BUILT_IN = Path("bots/go/network.bin.gz")
+
+
+class Trainer(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def test_the_model_computes_what_the_engine_does(self):
+        model = Model()
+        model.read(BUILT_IN)
+        for size in (4, 9):
+            batch = lessons.unpack(size, lessons.label(ENGINE, BUILT_IN, size, 2, seed=1))
+            parts = train.losses(model(batch.planes, batch.globals_), batch.labels, size)
+            self.assertLess(parts.abs().max(), 1e-3)
+
+    def test_an_interrupted_course_ends_as_a_whole_one_does_and_has_learned(self):
+        def run(name):
+            plan = {"engine": ENGINE, "teacher": BUILT_IN, "rounds": 2, "start": None, "seed": 0}
+            train.train(argparse.Namespace(folder=self.folder / name, **plan))
+            return self.folder / name / "network.bin.gz"
+
+        rows = lessons.label(ENGINE, BUILT_IN, 5, 8, seed=2)
+        batches = [(5, rows[:100])] * 15
+        with mock.patch("train.round_of", side_effect=[batches] * 3 + [KeyboardInterrupt, batches]):
+            whole = run("whole")
+            self.assertRaises(KeyboardInterrupt, run, "parts")
+            self.assertEqual(run("parts").read_bytes(), whole.read_bytes())
+        model, batch = train.Course().model, lessons.unpack(5, rows[:100])
+        before = train.losses(model(batch.planes, batch.globals_), batch.labels, 5)
+        model.read(whole)
+        after = train.losses(model(batch.planes, batch.globals_), batch.labels, 5)
+        self.assertTrue(torch.all(after < before), (before, after))
