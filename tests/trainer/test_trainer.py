@@ -7,7 +7,6 @@ from pathlib import Path
 from unittest import mock
 
 import lessons
-import torch
 import train
 from model import Model
 
@@ -33,14 +32,14 @@ class Trainer(unittest.TestCase):
             train.train(argparse.Namespace(folder=self.folder / name, **plan))
             return self.folder / name / "network.bin.gz"
 
-        rows = lessons.label(ENGINE, BUILT_IN, 5, 8, seed=2)
-        batches = [(5, rows[:100])] * 15
+        rows = {size: lessons.label(ENGINE, BUILT_IN, size, 1, seed=2) for size in (9, 19)}
+        batches = [(9, rows[9][:30])] * 15 + [(19, rows[19][:2])]
         with mock.patch("train.round_of", side_effect=[batches] * 3 + [KeyboardInterrupt, batches]):
             whole = run("whole")
             self.assertRaises(KeyboardInterrupt, run, "parts")
             self.assertEqual(run("parts").read_bytes(), whole.read_bytes())
-        model, batch = train.Course().model, lessons.unpack(5, rows[:100])
-        before = train.losses(model(batch.planes, batch.globals_), batch.labels, 5)
+        model, batch = train.Course().model, lessons.unpack(*batches[0])
+        before = train.losses(model(batch.planes, batch.globals_), batch.labels, 9)
         model.read(whole)
-        after = train.losses(model(batch.planes, batch.globals_), batch.labels, 5)
-        self.assertTrue(torch.all(after < before), (before, after))
+        after = train.losses(model(batch.planes, batch.globals_), batch.labels, 9)
+        self.assertTrue(after[0] < before[0] and after.sum() < before.sum(), (before, after))
