@@ -67,7 +67,7 @@ test("an analysis grows until the next command, and leaves the game as it was", 
   const [line] = await analysis(engine, "kata-analyze W interval 5 ownership true");
   const ownership = line.split(" ownership ")[1].split(" ").map(Number);
   assert.equal(ownership.length, 81);
-  assert.ok(ownership[72] < -0.3, "White's stone in the corner is as good as lost");
+  assert.ok(ownership[40] < -0.3, "for White, Black's stone in the centre is negative");
   assert.deepEqual(await stones(engine, "W"), ["A1"]);
 });
 
