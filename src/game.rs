@@ -26,6 +26,11 @@ impl Side {
             Side::P2 => [second, first],
         }
     }
+
+    /// 1 for p1 and -1 for p2. It turns a lead for this side into one for p1, or back.
+    pub fn sign(self) -> f32 {
+        self.orient([1.0, -1.0])[0]
+    }
 }
 
 impl Not for Side {

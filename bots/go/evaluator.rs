@@ -1,6 +1,6 @@
 //! A network with the meaning of its outputs.
 
-use ludus::game::{Game, Side, Step};
+use ludus::game::{Game, Step};
 use ludus::games::go::{Go, PASS, Repetition};
 use ludus::search::Opinion;
 use ludus::search::mcts::Trail;
@@ -41,7 +41,7 @@ impl Evaluator {
         let policy = softmax(logits.map(|[usual, hopeful]| usual + (hopeful - usual) * optimism));
 
         let mut ownership = vec![0.0; PASS.0.into()];
-        let for_black = if go.mover(&query.situation.board) == Side::P1 { 1.0 } else { -1.0 };
+        let for_black = go.mover(&query.situation.board).sign();
         for point in go.points().iter() {
             let logit = tame(answer.ownership[place(Step(point as u16))]);
             ownership[point as usize] = for_black * (1.0 - 2.0 / ((2.0 * logit).exp() + 1.0));

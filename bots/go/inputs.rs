@@ -38,8 +38,7 @@ impl Situation {
         // Territory is area less the stones played.
         let played = |side| f64::from(board.stones(side).count() + board.prisoners(!side));
         let tax = if is_by_territory(go) { played(Side::P1) - played(Side::P2) } else { 0.0 };
-        let for_white = (go.compensation(&board) + tax) as f32;
-        let komi = if mover == Side::P2 { for_white } else { -for_white };
+        let komi = -mover.sign() * (go.compensation(&board) + tax) as f32;
         Situation { board, legal: open - banned, banned, komi }
     }
 }

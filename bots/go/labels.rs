@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use ludus::game::{Game, Side, Step};
+use ludus::game::{Game, Step};
 use ludus::games::go::{Go, PASS, Points, RuleSet};
 use ludus::record::Record;
 use ludus::search::Opinion;
@@ -68,7 +68,7 @@ impl Lesson {
         let is_decided =
             go.points().iter().filter(is_open).collect::<Points>().count() <= go.size() / 3;
         if self.is_evened && opinion.lead.abs() > 2.0 + go.size() as f32 / 3.0 {
-            let for_black = if go.mover(&self.trail.position) == Side::P1 { 1.0 } else { -1.0 };
+            let for_black = go.mover(&self.trail.position).sign();
             let shift = for_black * opinion.lead * random.random_range(0.0..1.5);
             go.komi += f64::from((2.0 * shift).round() / 2.0);
         }

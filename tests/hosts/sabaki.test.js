@@ -64,11 +64,16 @@ test("an analysis grows until the next command, and leaves the game as it was", 
     assert.ok(visits[0] < visits[2], visits.join());
     assert.match(lines[2], winrate);
   }
-  const [line] = await analysis(engine, "kata-analyze W interval 5 ownership true");
-  const ownership = line.split(" ownership ")[1].split(" ").map(Number);
-  assert.equal(ownership.length, 81);
-  assert.ok(ownership[40] < -0.3, "for White, Black's stone in the centre is negative");
   assert.deepEqual(await stones(engine, "W"), ["A1"]);
+});
+
+test("ownership runs row by row from the top left, for the side that was asked", async (context) => {
+  // White has walled off the lowest three rows, and Black the rest.
+  const walls = [..."ABCDEFGHJ"].flatMap((file) => [`${file}4`, `${file}3`]);
+  const engine = await attach(context, plays(...walls, "C7", "C2", "G7", "G2", "E7"));
+  const [line] = await analysis(engine, "kata-analyze W interval 5 ownership true");
+  const signs = line.split(" ownership ")[1].split(" ").map(Math.sign);
+  assert.deepEqual(signs, [...Array(54).fill(-1), ...Array(27).fill(1)]);
 });
 
 test("the forms of genmove that analyse play their best move", async (context) => {

@@ -1,8 +1,10 @@
 """The trainer and the release build of ludus-go, on a few small games."""
 
 import argparse
+import contextlib
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
@@ -26,15 +28,22 @@ class Trainer(unittest.TestCase):
             parts = train.losses(model(batch.planes, batch.globals_), batch.labels, size)
             self.assertLess(parts.abs().max(), 1e-3)
 
+    def test_an_engine_in_the_working_folder_is_found(self):
+        built_in = BUILT_IN.absolute()
+        with contextlib.chdir(ENGINE.parent):
+            self.assertGreater(len(lessons.label(Path("./ludus-go"), built_in, 4, 1, seed=1)), 0)
+
     def test_an_interrupted_course_ends_as_a_whole_one_does_and_has_learned(self):
         def run(name):
             plan = {"engine": ENGINE, "teacher": BUILT_IN, "rounds": 2, "start": None, "seed": 0}
-            train.train(argparse.Namespace(folder=self.folder / name, **plan))
+            with ThreadPoolExecutor(2, initializer=train.prepare_thread) as pool:
+                train.train(argparse.Namespace(folder=self.folder / name, threads=2, **plan), pool)
             return self.folder / name / "network.bin.gz"
 
         rows = {size: lessons.label(ENGINE, BUILT_IN, size, 1, seed=2) for size in (9, 19)}
-        batches = [(9, rows[9][:30])] * 15 + [(19, rows[19][:2])]
-        with mock.patch("train.round_of", side_effect=[batches] * 3 + [KeyboardInterrupt, batches]):
+        batches = [(9, rows[9][:30])] * 30 + [(19, rows[19][:2])]
+        answers = [batches] * 3 + [KeyboardInterrupt, batches]
+        with mock.patch("lessons.round_of", side_effect=answers):
             whole = run("whole")
             self.assertRaises(KeyboardInterrupt, run, "parts")
             self.assertEqual(run("parts").read_bytes(), whole.read_bytes())

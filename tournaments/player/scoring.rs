@@ -1,7 +1,7 @@
 //! The end of a game of Go between two GTP engines, which name the dead stones.
 
 use ludus::game::Side;
-use ludus::games::go::{Go, RuleSet};
+use ludus::games::go::Go;
 use ludus::referee::Referee;
 
 use super::driver::Driver;
@@ -12,7 +12,7 @@ use super::{Player, Protocol};
 
 /// Whether dead stones can be taken off by agreement. If not, they must be captured.
 pub fn can_agree(referee: &dyn Referee, players: &[&mut Player; 2]) -> bool {
-    referee.record::<Go>().is_some_and(|record| record.game().rules != RuleSet::TrompTaylor)
+    referee.record::<Go>().is_some_and(|record| record.game().rules.has_dead_stones())
         && players.iter().all(|player| player.config().command.protocol == Protocol::Gtp)
 }
 

@@ -3,6 +3,8 @@
 import random
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +21,9 @@ GAMES = {9: 400, 13: 40, 19: 24}
 OTHER_SIZES = [size for size in range(2, 19) if size not in GAMES]
 OTHER_POINTS = 500_000
 
+# The board size and the rows of each batch, in the order of training.
+Round = list[tuple[int, Tensor]]
+
 
 class Batch(NamedTuple):
     planes: Tensor
@@ -32,7 +37,7 @@ def label(engine: Path, teacher: Path, size: int, games: int, seed: int) -> Tens
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "labels"
         options = [f"Network={teacher}", f"Size={size}", f"Seed={seed}", "Hash=1"]
-        command = [str(engine), "label", str(file), f"--games={games}"]
+        command = [str(engine.absolute()), "label", str(file), f"--games={games}"]
         command += [f"--option={option}" for option in options]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return torch.from_numpy(np.fromfile(file, "<f4")).view(-1, sum(widths(size)))
@@ -42,8 +47,7 @@ def widths(size: int) -> list[int]:
     return [size * size, GLOBALS, size * size + 1, size * size, 3, 3]
 
 
-def round_of(engine: Path, teacher: Path, seed: int) -> list[tuple[int, Tensor]]:
-    """The board size and the rows of each batch, in the order of training."""
+def round_of(engine: Path, teacher: Path, seed: int) -> Round:
     chance = random.Random(seed)
     generator = torch.Generator().manual_seed(seed)
     others = [OTHER_SIZES[(7 * seed + turn * 8) % len(OTHER_SIZES)] for turn in range(2)]
@@ -56,6 +60,16 @@ def round_of(engine: Path, teacher: Path, seed: int) -> list[tuple[int, Tensor]]
         batches += [(size, part) for part in shuffled.tensor_split(parts)]
     chance.shuffle(batches)
     return batches
+
+
+def rounds_of(engine: Path, teacher: Path, seeds: range) -> Iterator[Round]:
+    """The teacher labels each round while the caller learns the one before."""
+    with ThreadPoolExecutor(1) as labeller:
+        jobs = (labeller.submit(round_of, engine, teacher, seed) for seed in seeds)
+        job = next(jobs, None)
+        while job:
+            ready, job = job.result(), next(jobs, None)
+            yield ready
 
 
 def unpack(size: int, rows: Tensor) -> Batch:

@@ -4,13 +4,14 @@ import argparse
 import subprocess
 import sys
 import time
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from lessons import Batch, round_of, unpack
+from lessons import Batch, rounds_of, unpack
 from model import Model, Outputs
 from muon import Muon
 
@@ -59,16 +60,23 @@ class Course:
         self.adam = torch.optim.Adam(others, betas=(0.9, 0.99), fused=True)
         self.rounds = 0
 
-    def learn(self, batch: Batch, pace: float) -> Tensor:
+    def study(self, batch: Batch) -> tuple[Tensor, tuple[Tensor, ...]]:
+        """The parts of the loss, and the gradient of each parameter."""
         outputs = self.model(batch.planes, batch.globals_)
         parts = losses(outputs, batch.labels, batch.planes.shape[-1])
-        self.model.zero_grad()
-        torch.autograd.backward(parts @ torch.tensor(list(WEIGHTS.values())))
+        loss = parts @ torch.tensor(list(WEIGHTS.values()))
+        return parts.detach(), torch.autograd.grad(loss, list(self.model.parameters()))
+
+    def learn(self, batches: list[Batch], pace: float, pool: Executor) -> tuple[Tensor, ...]:
+        """One step on the mean gradient. Gives the parts of each batch's loss."""
+        parts, gradients = zip(*pool.map(self.study, batches), strict=True)
+        for parameter, *shares in zip(self.model.parameters(), *gradients, strict=True):
+            parameter.grad = torch.stack(shares).mean(0)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5.0)
         self.muon.step(pace * MUON_RATE, DECAY)
         self.adam.param_groups[0]["lr"] = pace * ADAM_RATE
         self.adam.step()
-        return parts.detach()
+        return parts
 
     def save(self, path: Path) -> None:
         state = (self.rounds, self.model.state_dict(), self.adam.state_dict(), self.muon.velocities)
@@ -87,7 +95,13 @@ def is_matrix(parameter: Tensor) -> bool:
     return parameter.dim() == 2 and min(parameter.shape) >= 16
 
 
-def train(plan: argparse.Namespace) -> None:
+def prepare_thread() -> None:
+    # A batch is too small to share, so each thread takes its own.
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+
+
+def train(plan: argparse.Namespace, pool: Executor) -> None:
     folder, rounds = plan.folder, plan.rounds
     folder.mkdir(parents=True, exist_ok=True)
     course, state = Course(), folder / "state.pt"
@@ -95,16 +109,18 @@ def train(plan: argparse.Namespace) -> None:
         course.load(state)
     elif plan.start:
         course.model.read(plan.start)
-    while course.rounds < rounds:
+    seeds = range(plan.seed * 1000 + course.rounds, plan.seed * 1000 + rounds)
+    for batches in rounds_of(plan.engine, plan.teacher, seeds):
         started = time.monotonic()
-        batches = round_of(plan.engine, plan.teacher, plan.seed * 1000 + course.rounds)
         by_size: dict[int, list[Tensor]] = {9: [], 19: []}
-        for step, (size, rows) in enumerate(batches):
+        for done in range(0, len(batches), plan.threads):
             # The rate falls in a straight line, to nothing at the end of the last round.
-            pace = 1 - (course.rounds + step / len(batches)) / rounds
+            pace = 1 - (course.rounds + done / len(batches)) / rounds
             if course.rounds == 0:
-                pace *= min((step + 1) / WARM_UP_STEPS, 1)
-            by_size.get(size, []).append(course.learn(unpack(size, rows), pace))
+                pace *= min((done / plan.threads + 1) / WARM_UP_STEPS, 1)
+            step = [unpack(size, rows) for size, rows in batches[done : done + plan.threads]]
+            for batch, part in zip(step, course.learn(step, pace, pool), strict=True):
+                by_size.get(batch.planes.shape[-1], []).append(part)
         course.rounds += 1
         course.model.write(folder / "network.bin.gz")
         course.save(state)
@@ -124,12 +140,14 @@ def main() -> None:
     parser.add_argument("--start", type=Path, help="a network of this trainer's to improve")
     parser.add_argument("--seed", type=int, default=0, help="chooses the games")
     parser.add_argument("--engine", type=Path, default=Path("target/release/ludus-go"))
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=1, help="the batches of one step")
     arguments = parser.parse_args()
-    torch.set_num_threads(arguments.threads)
-    torch.set_flush_denormal(True)
+    if arguments.threads < 1:
+        parser.error("--threads must be at least 1")
+    prepare_thread()
     try:
-        train(arguments)
+        with ThreadPoolExecutor(arguments.threads, initializer=prepare_thread) as pool:
+            train(arguments, pool)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")
 

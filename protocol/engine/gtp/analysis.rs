@@ -4,16 +4,16 @@ use std::fmt::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::common::{generate, with_turn};
+use super::common::{generate, supposing, with_turn};
 use super::judge::{self, Duty, by_agreement, go_record};
 use super::{Answer, Arguments, Command, Failure, Session};
 use crate::error::Quoted;
 use crate::game::{Game, Side, Step};
 use crate::games::go::{Go, PASS};
-use crate::limits::Limits;
 use crate::notation::{Dialect, Notation};
 use crate::protocol::engine::Engine;
 use crate::protocol::engine::output::say;
+use crate::referee::Referee;
 use crate::search::{Ban, Candidate, Control, Opinion, Survey, Watch};
 
 /// KataGo's switches for what is not reported here. Hosts send them unasked, and do without.
@@ -143,27 +143,16 @@ fn ban(go: &Go, arguments: &mut Arguments, bans_others: bool) -> Result<Ban, Fai
     Ok(Ban { side, steps: steps.collect(), depth: arguments.number()? })
 }
 
-/// Runs `work` with `side` to move, and leaves the game as it was.
-fn for_side<T>(engine: &mut Engine, side: Side, work: impl FnOnce(&mut Engine) -> T) -> T {
-    let turned = with_turn(engine, side).expect("in Go, either side may move");
-    let actual = std::mem::replace(&mut engine.referee, turned);
-    let result = by_agreement(engine, work);
-    engine.referee = actual;
-    result
+/// The game to analyse.
+fn for_side(engine: &Engine, side: Side) -> Box<dyn Referee> {
+    by_agreement(with_turn(engine, side).expect("in Go, either side may move"))
 }
 
 fn analyze(session: &mut Session, arguments: &mut Arguments, style: Style) -> Answer {
     let (side, watch) = request(session.engine, arguments, style)?;
-    let control = Control::new(Limits { infinite: true, ..Limits::default() }).watched(watch);
     session.begin_response();
-    let (input, next_line) = (session.input, &mut session.next_line);
-    let mut listen = || {
-        *next_line = input.recv().ok();
-        control.stop();
-    };
-    for_side(session.engine, side, |engine| {
-        engine.search_while(&control, |_, _| {}, |_, _| listen())
-    });
+    let game = for_side(session.engine, side);
+    session.next_line = session.think_until_line(game, Some(watch), |input| input.recv().ok());
     Ok(String::new())
 }
 
@@ -188,7 +177,7 @@ fn raw_network(session: &mut Session, arguments: &mut Arguments) -> Answer {
     let is_stated = !arguments.rest().is_empty();
     let optimism = if is_stated { arguments.take("an optimism from 0 to 1", share)? } else { 0.2 };
     let go = *go_record(session.engine).game();
-    let texts = for_side(session.engine, side, |engine| {
+    let texts = supposing(session.engine, for_side(session.engine, side), |engine| {
         let text = |symmetry| {
             let opinion = engine.opinion(symmetry, optimism).expect("Go has a network");
             format!("symmetry {symmetry}\n{}", opinion_text(&go, side, &opinion))
@@ -200,7 +189,7 @@ fn raw_network(session: &mut Session, arguments: &mut Arguments) -> Answer {
 
 fn opinion_text(go: &Go, side: Side, opinion: &Opinion) -> String {
     let ([win, loss, none], [mean, square]) = (opinion.outcomes, opinion.margin);
-    let ([loss, win], sign) = (side.orient([win, loss]), [-1.0, 1.0][side as usize]);
+    let ([loss, win], sign) = (side.orient([win, loss]), -side.sign());
     let mut policy = vec![f32::NAN; usize::from(PASS.0) + 1];
     opinion.policy.iter().for_each(|&(step, share)| policy[usize::from(step.0)] = share);
     let mut text = String::new();

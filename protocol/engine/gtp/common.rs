@@ -109,6 +109,18 @@ pub fn with_turn(engine: &Engine, side: Side) -> Option<Box<dyn Referee>> {
     (is_open && referee.set_mover(side)).then_some(referee)
 }
 
+/// Runs `work` on another game, and leaves the engine's own as it was.
+pub fn supposing<T>(
+    engine: &mut Engine,
+    referee: Box<dyn Referee>,
+    work: impl FnOnce(&mut Engine) -> T,
+) -> T {
+    let actual = std::mem::replace(&mut engine.referee, referee);
+    let result = work(engine);
+    engine.referee = actual;
+    result
+}
+
 /// The game after the move that the arguments name, if that is legal.
 fn after_move(
     engine: &Engine,
@@ -153,7 +165,7 @@ pub fn generate(
     choose: impl FnOnce(&mut Engine, &Control) -> Option<Move>,
 ) -> Answer {
     let (started, engine) = (Instant::now(), &mut *session.engine);
-    let Some(turned) = with_turn(engine, side) else {
+    let Some(mut turned) = with_turn(engine, side) else {
         return match engine.referee.outcome() {
             None => Err("it is the other side's turn".into()),
             Some(Outcome::Win(winner)) if winner != side => Ok("resign".to_owned()),
@@ -165,18 +177,16 @@ pub fn generate(
     if !Control::new(limits).is_bounded() {
         limits.move_time = Some(DEFAULT_MOVE_TIME);
     }
-    let before = std::mem::replace(&mut engine.referee, turned);
-    let choice = choose(engine, &Control::new(limits));
-    let text = choice.as_ref().map(|steps| move_text(engine.referee.as_ref(), steps));
-    match choice.filter(|_| is_played) {
-        Some(steps) => {
-            engine.referee.play(&steps);
-            clock.spend(started.elapsed() + engine.settings().move_overhead);
-            session.has_just_moved = true;
-        }
-        None => engine.referee = before,
+    let choice = supposing(engine, turned.clone(), |engine| choose(engine, &Control::new(limits)));
+    let Some(steps) = choice else { return Ok("resign".to_owned()) };
+    let text = move_text(turned.as_ref(), &steps);
+    if is_played {
+        turned.play(&steps);
+        engine.referee = turned;
+        clock.spend(started.elapsed() + engine.settings().move_overhead);
+        session.has_just_moved = true;
     }
-    Ok(text.unwrap_or_else(|| "resign".to_owned()))
+    Ok(text)
 }
 
 fn time_settings(session: &mut Session, arguments: &mut Arguments) -> Answer {

@@ -3,11 +3,13 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use super::common::supposing;
 use crate::game::{Game, Move, Side, Step};
-use crate::games::go::{Go, Judgement, PASS, Points, RuleSet};
+use crate::games::go::{Go, Judgement, PASS, Points};
 use crate::limits::Limits;
 use crate::protocol::engine::Engine;
 use crate::record::Record;
+use crate::referee::Referee;
 use crate::search::{Candidate, Control, Survey, Value, Watch};
 
 /// Each search behind a final score, and the most of them.
@@ -35,19 +37,19 @@ pub fn go_record(engine: &Engine) -> &Record<Go> {
     engine.referee.record().expect("only Go has these commands")
 }
 
-/// Runs `work` on the game as GTP's hosts end it: in Go, by an agreement on dead stones.
-pub fn by_agreement<T>(engine: &mut Engine, work: impl FnOnce(&mut Engine) -> T) -> T {
-    let mut referee = engine.referee.clone();
+/// The game as GTP's hosts end it: in Go, by an agreement on dead stones.
+pub fn by_agreement(mut referee: Box<dyn Referee>) -> Box<dyn Referee> {
     if let Some(record) = referee.record_mut::<Go>() {
         record.resume();
         let mut go = *record.game();
-        go.ends_by_agreement = go.rules != RuleSet::TrompTaylor;
+        go.ends_by_agreement = go.rules.has_dead_stones();
         *record = record.clone().with_rules(go);
     }
-    let actual = std::mem::replace(&mut engine.referee, referee);
-    let result = work(engine);
-    engine.referee = actual;
-    result
+    referee
+}
+
+fn survey_by_agreement(engine: &mut Engine, control: &Control) -> Survey {
+    supposing(engine, by_agreement(engine.referee.clone()), |engine| survey(engine, control))
 }
 
 /// Searches, and gives the last survey. A host that watches gets them all.
@@ -77,7 +79,7 @@ pub fn count(engine: &mut Engine) -> Judgement {
     let (nodes, move_time) = (Some(COUNTING_NODES), Some(COUNTING_TIME));
     let limits = Limits { move_time, nodes, ..Limits::default() };
     let mut search = || {
-        let survey = by_agreement(engine, |engine| survey(engine, &Control::new(limits)));
+        let survey = survey_by_agreement(engine, &Control::new(limits));
         judgement(engine, &survey)
     };
     // Each goes on with the same tree, so its leaves lie deeper in any fight that is left.
@@ -89,17 +91,17 @@ pub fn count(engine: &mut Engine) -> Judgement {
 pub fn choose(engine: &mut Engine, control: &Control, duty: Duty) -> Option<Move> {
     let survey = match duty {
         Duty::CleanUp => survey(engine, control),
-        _ => by_agreement(engine, |engine| survey(engine, control)),
+        _ => survey_by_agreement(engine, control),
     };
     let (judgement, best) = (judgement(engine, &survey), &survey.candidates[0]);
     let (record, mut step) = (go_record(engine), best.line[0]);
     if duty == Duty::CleanUp && step == PASS {
         let dead = judgement.dead & judgement.board.stones(!record.mover());
         step = attack(record, dead).unwrap_or(PASS);
-    } else if duty != Duty::CleanUp && judgement.go.rules != RuleSet::TrompTaylor {
+    } else if duty != Duty::CleanUp && judgement.go.rules.has_dead_stones() {
         step = with_manners(&judgement, &survey.candidates);
     }
-    let asks_for_count = step == PASS && judgement.go.rules != RuleSet::TrompTaylor;
+    let asks_for_count = step == PASS && judgement.go.rules.has_dead_stones();
     let resigns = duty == Duty::Play && !asks_for_count && engine.resigns();
     (!resigns || !is_hopeless(&judgement, best.value)).then(|| Move::from_iter([step]))
 }

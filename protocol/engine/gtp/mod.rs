@@ -16,7 +16,8 @@ use super::output::say;
 use crate::games::go::Judgement;
 use crate::limits::Limits;
 use crate::protocol::gtp::{Request, Response, is_one_click};
-use crate::search::Control;
+use crate::referee::Referee;
+use crate::search::{Control, Watch};
 use arguments::Arguments;
 use clock::Clock;
 
@@ -121,14 +122,27 @@ impl Session<'_> {
         if !(std::mem::take(&mut self.has_just_moved) && may_ponder) {
             return input::next(self.input);
         }
-        let (control, mut line) =
+        self.think_until_line(judge::by_agreement(self.engine.referee.clone()), None, input::next)
+    }
+
+    /// Searches `game` until `read` has a line, and gives that.
+    fn think_until_line(
+        &mut self,
+        game: Box<dyn Referee>,
+        watch: Option<Watch>,
+        read: fn(&Input) -> Option<Line>,
+    ) -> Option<Line> {
+        let (mut control, mut line) =
             (Control::new(Limits { infinite: true, ..Limits::default() }), None);
+        if let Some(watch) = watch {
+            control = control.watched(watch);
+        }
         let mut listen = || {
-            line = input::next(self.input);
+            line = read(self.input);
             control.stop();
         };
-        judge::by_agreement(self.engine, |it| {
-            it.search_while(&control, |_, _| {}, |_, _| listen())
+        common::supposing(self.engine, game, |engine| {
+            engine.search_while(&control, |_, _| {}, |_, _| listen())
         });
         line
     }

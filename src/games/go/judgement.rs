@@ -1,6 +1,6 @@
 //! What an estimate of ownership says about the end of a game: dead stones, and open points.
 
-use super::{Board, Go, Points, RuleSet};
+use super::{Board, Go, Points};
 use crate::game::Side;
 
 /// An ownership beyond this is taken as decided.
@@ -21,12 +21,19 @@ pub struct Judgement {
     sure: [Points; 2],
 }
 
+/// How a count divides the board.
+struct Division {
+    owned: [Points; 2],
+    seki: Points,
+    neutral: Points,
+}
+
 impl Judgement {
     /// `ownership` has a number for each point, from 1 for Black to -1 for White.
     pub fn new(go: Go, board: Board, ownership: &[f32]) -> Judgement {
-        let owned = |side, point: u32| ownership[point as usize] * [1.0, -1.0][side as usize];
+        let owned = |side: Side, point: u32| ownership[point as usize] * side.sign();
         let mut dead = Points::NONE;
-        for side in Side::BOTH.into_iter().filter(|_| go.rules != RuleSet::TrompTaylor) {
+        for side in Side::BOTH.into_iter().filter(|_| go.rules.has_dead_stones()) {
             for chain in board.stones(side).parts() {
                 let total: f32 = chain.iter().map(|point| owned(side, point)).sum();
                 if total < -DEAD * chain.count() as f32 {
@@ -47,9 +54,7 @@ impl Judgement {
 
     /// The points that a count gives to nobody, outside sekis.
     pub fn neutral(&self) -> Points {
-        let [black, white] = self.go.owned(&self.board, self.dead);
-        let seki = self.go.seki(&self.board, self.dead);
-        self.go.points - black - white - seki.neighbours()
+        self.division().neutral
     }
 
     /// Whether playing on would give every point to the side that counting now does.
@@ -58,10 +63,15 @@ impl Judgement {
         if (self.go.points - self.sure[0] - self.sure[1]).count() > 3 * self.go.size {
             return false;
         }
-        let seki = self.go.seki(&self.board, self.dead);
-        let [black, white] = self.go.owned(&self.board, self.dead);
+        let Division { owned: [black, white], seki, neutral } = self.division();
         let doubtful = ((black - self.sure[0]) | (white - self.sure[1])) - seki - seki.neighbours();
         // A wide neutral area is a territory that has not been closed.
-        doubtful.is_empty() && (self.neutral() - self.board.occupied().neighbours()).is_empty()
+        doubtful.is_empty() && (neutral - self.board.occupied().neighbours()).is_empty()
+    }
+
+    fn division(&self) -> Division {
+        let owned = self.go.owned(&self.board, self.dead);
+        let seki = self.go.seki(&self.board, self.dead);
+        Division { owned, seki, neutral: self.go.points - owned[0] - owned[1] - seki.neighbours() }
     }
 }

@@ -67,7 +67,7 @@ impl Go {
 
     /// An ownership that is for Black, on one line and for `side`.
     pub fn ownership_text(&self, ownership: &[f32], side: Side) -> String {
-        self.rows_text(|point| format!("{:.3}", ownership[point] * [1.0, -1.0][side as usize]), " ")
+        self.rows_text(|point| format!("{:.3}", ownership[point] * side.sign()), " ")
     }
 
     fn stone_grid(&self, board: &Board) -> Grid {

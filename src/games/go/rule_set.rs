@@ -65,6 +65,11 @@ impl RuleSet {
         matches!(self, RuleSet::TrompTaylor | RuleSet::NewZealand)
     }
 
+    /// Whether a count takes off the stones that the players agree are dead.
+    pub fn has_dead_stones(self) -> bool {
+        self != RuleSet::TrompTaylor
+    }
+
     /// The points that White gets for Black's handicap stones.
     pub fn handicap_bonus(self, stones: u16) -> u16 {
         match self {

@@ -32,7 +32,7 @@ impl Go {
 
     /// The points that belong to Black and to White in [`Go::score`], living stones included.
     pub fn owned(&self, board: &Board, dead: Points) -> [Points; 2] {
-        let dead = if self.rules == RuleSet::TrompTaylor { Points::NONE } else { dead };
+        let dead = if self.rules.has_dead_stones() { dead } else { Points::NONE };
         let board = without_dead(board, dead);
         let territory = self.territory(&board);
         [0, 1].map(|side| board.stones[side] | territory[side])
