@@ -49,9 +49,11 @@ test("two engines, kept in step, play a whole game and agree on its winner", asy
 /** The lines of an analysis, which the next command ends once there are three. */
 async function analysis({ controller }, line) {
   const lines = [];
+  let ending;
   const response = await controller.sendCommand(gtp.Command.fromString(line), ({ line }) => {
-    if (line.startsWith("info") && lines.push(line) === 3) controller.sendCommand({ name: "protocol_version" });
+    if (line.startsWith("info") && lines.push(line) === 3) ending = controller.sendCommand({ name: "name" });
   });
+  await ending;
   assert.ok(!response.error, `${line}: ${response.content}`);
   return lines;
 }
