@@ -4,7 +4,6 @@ import argparse
 import contextlib
 import tempfile
 import unittest
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
@@ -36,8 +35,7 @@ class Trainer(unittest.TestCase):
     def test_an_interrupted_course_ends_as_a_whole_one_does_and_has_learned(self):
         def run(name):
             plan = {"engine": ENGINE, "teacher": BUILT_IN, "rounds": 2, "start": None, "seed": 0}
-            with ThreadPoolExecutor(2, initializer=train.prepare_thread) as pool:
-                train.train(argparse.Namespace(folder=self.folder / name, threads=2, **plan), pool)
+            train.train(argparse.Namespace(folder=self.folder / name, threads=2, **plan))
             return self.folder / name / "network.bin.gz"
 
         rows = {size: lessons.label(ENGINE, BUILT_IN, size, 1, seed=2) for size in (9, 19)}

@@ -4,7 +4,7 @@ import argparse
 import subprocess
 import sys
 import time
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import torch
@@ -51,7 +51,8 @@ def losses(outputs: Outputs, labels: Outputs, size: int) -> Tensor:
 class Course:
     """A model and its optimisers, with the rounds that they have done."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: int = 1) -> None:
+        self.pool = ThreadPoolExecutor(threads, initializer=prepare_thread)
         torch.manual_seed(0)
         self.model = Model()
         parameters = list(self.model.parameters())
@@ -67,9 +68,9 @@ class Course:
         loss = parts @ torch.tensor(list(WEIGHTS.values()))
         return parts.detach(), torch.autograd.grad(loss, list(self.model.parameters()))
 
-    def learn(self, batches: list[Batch], pace: float, pool: Executor) -> tuple[Tensor, ...]:
+    def learn(self, batches: list[Batch], pace: float) -> tuple[Tensor, ...]:
         """One step on the mean gradient. Gives the parts of each batch's loss."""
-        parts, gradients = zip(*pool.map(self.study, batches), strict=True)
+        parts, gradients = zip(*self.pool.map(self.study, batches), strict=True)
         for parameter, *shares in zip(self.model.parameters(), *gradients, strict=True):
             parameter.grad = torch.stack(shares).mean(0)
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 5.0)
@@ -101,10 +102,10 @@ def prepare_thread() -> None:
     torch.set_flush_denormal(True)
 
 
-def train(plan: argparse.Namespace, pool: Executor) -> None:
+def train(plan: argparse.Namespace) -> None:
     folder, rounds = plan.folder, plan.rounds
     folder.mkdir(parents=True, exist_ok=True)
-    course, state = Course(), folder / "state.pt"
+    course, state = Course(plan.threads), folder / "state.pt"
     if state.exists():
         course.load(state)
     elif plan.start:
@@ -119,7 +120,7 @@ def train(plan: argparse.Namespace, pool: Executor) -> None:
             if course.rounds == 0:
                 pace *= min((done / plan.threads + 1) / WARM_UP_STEPS, 1)
             step = [unpack(size, rows) for size, rows in batches[done : done + plan.threads]]
-            for batch, part in zip(step, course.learn(step, pace, pool), strict=True):
+            for batch, part in zip(step, course.learn(step, pace), strict=True):
                 by_size.get(batch.planes.shape[-1], []).append(part)
         course.rounds += 1
         course.model.write(folder / "network.bin.gz")
@@ -146,8 +147,7 @@ def main() -> None:
         parser.error("--threads must be at least 1")
     prepare_thread()
     try:
-        with ThreadPoolExecutor(arguments.threads, initializer=prepare_thread) as pool:
-            train(arguments, pool)
+        train(arguments)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")
 
