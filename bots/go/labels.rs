@@ -33,18 +33,29 @@ const RULES: [(RuleSet, bool); 12] = [
     (RuleSet::Japanese, false),
 ];
 
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub size: u32,
+    pub games: u32,
+    /// Large groups seldom die in the teacher's games, but often do in those that users count.
+    pub brawling_percent: u8,
+    pub seed: u64,
+}
+
 /// A game under way.
 struct Lesson {
     go: Go,
     trail: Trail<Go>,
     /// The share of moves that are random, as a weak opponent's seem.
     carelessness: f64,
+    /// Whether most moves touch the last two, which entangles the groups.
+    is_brawl: bool,
     /// Whether the komi follows the lead, which keeps the result in doubt.
     is_evened: bool,
 }
 
 impl Lesson {
-    fn new(size: u32, random: &mut Xoshiro256PlusPlus) -> Lesson {
+    fn new(Plan { size, brawling_percent, .. }: Plan, random: &mut Xoshiro256PlusPlus) -> Lesson {
         let &(rules, ends_by_agreement) = RULES.choose(random).expect("there are some");
         let reach = if random.random_bool(0.15) { 4 * size as i32 } else { 3 };
         let komi = 7.0 + f64::from(random.random_range(-reach..=reach)) / 2.0;
@@ -57,6 +68,7 @@ impl Lesson {
             go,
             trail: Trail::new(&Record::from_position(go, start.unwrap_or(go.start()))),
             carelessness: if random.random_bool(0.15) { 0.1 } else { 0.01 },
+            is_brawl: random.random_ratio(brawling_percent.into(), 100),
             is_evened: random.random_bool(0.6),
         }
     }
@@ -74,7 +86,11 @@ impl Lesson {
         }
         let power = if ply < go.size() { 0.7 } else { 1.0 };
         let weighted = opinion.policy.choose_weighted(random, |(_, share)| share.powf(power));
-        let step = if random.random_bool(if is_decided { 0.1 } else { 0.003 }) {
+        let brawls = self.is_brawl && !is_decided && random.random_bool(0.9);
+        let contact = brawls.then(|| contact_move(&self.trail.steps, opinion, random)).flatten();
+        let step = if let Some(step) = contact {
+            step
+        } else if random.random_bool(if is_decided { 0.1 } else { 0.003 }) {
             PASS
         } else if random.random_bool(self.carelessness) {
             opinion.policy.iter().choose(random).map_or(PASS, |&(step, _)| step)
@@ -89,20 +105,28 @@ impl Lesson {
     }
 }
 
+/// A move beside one of the last two, with little regard for the policy.
+fn contact_move(
+    played: &[Step],
+    opinion: &Opinion,
+    random: &mut Xoshiro256PlusPlus,
+) -> Option<Step> {
+    let stones = played.iter().rev().take(2).filter(|&&step| step != PASS);
+    let near = stones.map(|step| u32::from(step.0)).collect::<Points>().neighbours();
+    let is_near = |step: Step| step != PASS && !(near & Points::single(step.0.into())).is_empty();
+    let moves: Vec<_> = opinion.policy.iter().filter(|&&(step, _)| is_near(step)).collect();
+    moves.choose_weighted(random, |(_, share)| share.powf(0.4) + 1e-9).ok().map(|&&(step, _)| step)
+}
+
 /// Writes the positions of some games, and gives their number. `docs/go-networks.md` has the format.
-pub fn write(
-    evaluator: &Evaluator,
-    size: u32,
-    mut games: u32,
-    seed: u64,
-    path: &Path,
-) -> io::Result<u64> {
+pub fn write(evaluator: &Evaluator, plan: Plan, path: &Path) -> io::Result<u64> {
+    let Plan { size, mut games, seed, .. } = plan;
     let (mut file, mut count) = (BufWriter::new(File::create_new(path)?), 0);
     let (random, mut space) = (&mut Xoshiro256PlusPlus::seed_from_u64(seed), Workspace::default());
     let mut lessons = Vec::new();
     while games > 0 || !lessons.is_empty() {
         while games > 0 && lessons.len() < Network::batch_size(size as usize) {
-            lessons.push(Lesson::new(size, random));
+            lessons.push(Lesson::new(plan, random));
             games -= 1;
         }
         let ask = |Lesson { go, trail, .. }: &Lesson| {

@@ -114,10 +114,13 @@ impl Searcher for GoBot {
     }
 
     fn run_tool(&mut self, go: &Go, tool: Tool, _: &Effort) -> anyhow::Result<String> {
-        let Tool::Label(path, games) = tool else { unreachable!("labels are the only tool") };
+        let Tool::Label { file, games, brawling_percent } = tool else {
+            unreachable!("labels are the only tool")
+        };
         let seed = self.settings.unwrap_or_default().seed;
-        let count = labels::write(&self.search.guide.evaluator, go.size(), games, seed, path)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let plan = labels::Plan { size: go.size(), games, brawling_percent, seed };
+        let count = labels::write(&self.search.guide.evaluator, plan, file)
+            .with_context(|| format!("cannot write {}", file.display()))?;
         Ok(format!("wrote {count} positions"))
     }
 }

@@ -114,6 +114,10 @@ enum Task {
         /// The number of games
         #[arg(long, value_name = "N", default_value_t = 100)]
         games: u32,
+        /// The percentage of games that are close fights throughout
+        #[arg(long, value_name = "PERCENT", default_value_t = 0)]
+        #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
+        brawling: u8,
         #[command(flatten)]
         options: Assignments,
     },
@@ -244,8 +248,8 @@ fn run(engine: &mut Engine, cli: &Cli, teachers: Teachers) -> anyhow::Result<()>
         }
         Some(Task::Book { file, .. }) => solve::run_tool(engine, "book", Tool::Book(file))?,
         Some(Task::Verify(_)) => solve::run_tool(engine, "verify", Tool::Verify)?,
-        Some(Task::Label { file, games, .. }) => {
-            solve::run_tool(engine, "label", Tool::Label(file, *games))?;
+        &Some(Task::Label { ref file, games, brawling: brawling_percent, .. }) => {
+            solve::run_tool(engine, "label", Tool::Label { file, games, brawling_percent })?;
         }
         None if cli.codingame => codingame::serve(engine, input::lines())?,
         None => converse(engine),

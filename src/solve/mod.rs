@@ -96,7 +96,7 @@ pub enum Tool<'a> {
     /// Checks the built-in book against every reply.
     Verify,
     /// Writes what a network says of the positions of some games to a new file.
-    Label(&'a Path, u32),
+    Label { file: &'a Path, games: u32, brawling_percent: u8 },
 }
 
 /// The position type of a solver's game.

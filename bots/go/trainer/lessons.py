@@ -32,12 +32,19 @@ class Batch(NamedTuple):
     labels: Outputs
 
 
-def label(engine: Path, teacher: Path, size: int, games: int, seed: int) -> Tensor:
+class Teacher(NamedTuple):
+    engine: Path
+    network: Path
+    brawling_percent: int = 0
+
+
+def label(teacher: Teacher, size: int, games: int, seed: int) -> Tensor:
     """One row for each position."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "labels"
-        options = [f"Network={teacher}", f"Size={size}", f"Seed={seed}", "Hash=1"]
-        command = [str(engine.absolute()), "label", str(file), f"--games={games}"]
+        options = [f"Network={teacher.network}", f"Size={size}", f"Seed={seed}", "Hash=1"]
+        command = [str(teacher.engine.absolute()), "label", str(file), f"--games={games}"]
+        command += [f"--brawling={teacher.brawling_percent}"]
         command += [f"--option={option}" for option in options]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return torch.from_numpy(np.fromfile(file, "<f4")).view(-1, sum(widths(size)))
@@ -47,14 +54,14 @@ def widths(size: int) -> list[int]:
     return [size * size, GLOBALS, size * size + 1, size * size, 3, 3]
 
 
-def round_of(engine: Path, teacher: Path, seed: int) -> Round:
+def round_of(teacher: Teacher, seed: int) -> Round:
     chance = random.Random(seed)
     generator = torch.Generator().manual_seed(seed)
     others = [OTHER_SIZES[(7 * seed + turn * 8) % len(OTHER_SIZES)] for turn in range(2)]
     games = GAMES | {size: min(OTHER_POINTS // size**4, 400) for size in others}
     batches = []
     for size, count in games.items():
-        rows = label(engine, teacher, size, count, chance.getrandbits(60))
+        rows = label(teacher, size, count, chance.getrandbits(60))
         shuffled = rows[torch.randperm(len(rows), generator=generator)]
         parts = max(len(rows) * size * size // BATCH_POINTS, 1)
         batches += [(size, part) for part in shuffled.tensor_split(parts)]
@@ -62,10 +69,10 @@ def round_of(engine: Path, teacher: Path, seed: int) -> Round:
     return batches
 
 
-def rounds_of(engine: Path, teacher: Path, seeds: range) -> Iterator[Round]:
+def rounds_of(teacher: Teacher, seeds: range) -> Iterator[Round]:
     """The teacher labels each round while the caller learns the one before."""
     with ThreadPoolExecutor(1) as labeller:
-        jobs = (labeller.submit(round_of, engine, teacher, seed) for seed in seeds)
+        jobs = (labeller.submit(round_of, teacher, seed) for seed in seeds)
         job = next(jobs, None)
         while job:
             ready, job = job.result(), next(jobs, None)

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from lessons import Batch, rounds_of, unpack
+from lessons import Batch, Teacher, rounds_of, unpack
 from model import Model, Outputs
 from muon import Muon
 
@@ -111,12 +111,12 @@ def train(plan: argparse.Namespace) -> None:
     elif plan.start:
         course.model.read(plan.start)
     seeds = range(plan.seed * 1000 + course.rounds, plan.seed * 1000 + rounds)
-    for batches in rounds_of(plan.engine, plan.teacher, seeds):
+    for batches in rounds_of(Teacher(plan.engine, plan.teacher, plan.brawling), seeds):
         started = time.monotonic()
         by_size: dict[int, list[Tensor]] = {9: [], 19: []}
         for done in range(0, len(batches), plan.threads):
             # The rate falls in a straight line, to nothing at the end of the last round.
-            pace = 1 - (course.rounds + done / len(batches)) / rounds
+            pace = plan.pace * (1 - (course.rounds + done / len(batches)) / rounds)
             if course.rounds == 0:
                 pace *= min((done / plan.threads + 1) / WARM_UP_STEPS, 1)
             step = [unpack(size, rows) for size, rows in batches[done : done + plan.threads]]
@@ -140,11 +140,15 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, required=True, help="the last round")
     parser.add_argument("--start", type=Path, help="a network of this trainer's to improve")
     parser.add_argument("--seed", type=int, default=0, help="chooses the games")
+    parser.add_argument("--pace", type=float, default=1.0, help="scales the learning rate")
+    parser.add_argument("--brawling", type=int, default=0, help="the percentage of close fights")
     parser.add_argument("--engine", type=Path, default=Path("target/release/ludus-go"))
     parser.add_argument("--threads", type=int, default=1, help="the batches of one step")
     arguments = parser.parse_args()
     if arguments.threads < 1:
         parser.error("--threads must be at least 1")
+    if not 0 < arguments.pace <= 1:
+        parser.error("--pace must be above 0 and at most 1")
     prepare_thread()
     try:
         train(arguments)
