@@ -1,12 +1,14 @@
 // KataGo is the oracle for ludus-go's reading of its networks, and for their inputs.
 
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import gtp from "@sabaki/gtp";
 
+import { randomNetwork } from "./network.js";
 import { HERE, ours } from "./programs.js";
 
 const KATAGO = process.env.KATAGO_PREFIX;
@@ -26,6 +28,10 @@ function start(context, program, ...options) {
   };
 }
 
+function seeded(seed) {
+  return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+}
+
 function numbersByKey(text) {
   const numbers = {};
   let key;
@@ -43,8 +49,7 @@ async function compare(context, network, sizes, games, plies, stride) {
     start(context, join(KATAGO, "bin/katago"), "gtp", "-model", network, "-config", join(HERE, "katago.cfg")),
   ];
   const both = (line) => Promise.all(engines.map((ask) => ask(line)));
-  let seed = sizes[0];
-  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const random = seeded(sizes[0]);
   const worst = {};
   let count = 0;
   for (let game = 0; game < games; game++) {
@@ -93,3 +98,13 @@ test("the same as text", (t) => compare(t, `${SMALL}.txt.gz`, [9], 1, 30, 3));
 test("our own network", (t) => compare(t, join(HERE, "../../bots/go/network.bin.gz"), [9], 1, 30, 3));
 
 test("a network of version 15", (t) => compare(t, LARGE, [9, 13, 19], 3, 12, 4));
+
+for (let version = 8; version <= 15; version++) {
+  test(`random weights in version ${version}`, (t) => {
+    const folder = mkdtempSync(join(tmpdir(), "ludus-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const network = join(folder, "random.txt.gz");
+    writeFileSync(network, randomNetwork(version, seeded(version)));
+    return compare(t, network, [9, 13, 19], 5, 12, 2);
+  });
+}
