@@ -327,6 +327,16 @@ impl Engine {
         self.options.contains(SHOW_OWNERSHIP.name) && self.options.value(SHOW_OWNERSHIP.name)
     }
 
+    /// Runs `work` as if `Level` were at its highest.
+    pub fn at_full_strength<T>(&mut self, work: impl FnOnce(&mut Engine) -> T) -> T {
+        const ALLOCATED: &str = "a change of level needs no memory";
+        let settings = self.settings();
+        self.searcher.configure(&Settings { level: FULL_STRENGTH, ..settings }).expect(ALLOCATED);
+        let result = work(self);
+        self.searcher.configure(&settings).expect(ALLOCATED);
+        result
+    }
+
     /// Searches an unfinished game to the end of `limits`.
     pub fn search(&mut self, limits: Limits) -> Choice {
         self.search_while(&Control::new(limits), |_, _| {}, |_, _| {})
@@ -352,5 +362,42 @@ impl Engine {
             meanwhile(referee, &ended);
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crossbeam_channel::{Sender, unbounded};
+
+    use super::*;
+    use crate::games::go::Go;
+
+    /// Tells of each level that it is given.
+    struct Witness(Sender<u32>);
+
+    impl Searcher for Witness {
+        type Game = Go;
+
+        fn bench_limits(&self) -> Limits {
+            Limits::default()
+        }
+
+        fn configure(&mut self, settings: &Settings) -> io::Result<()> {
+            self.0.send(settings.level).map_err(io::Error::other)
+        }
+
+        fn new_game(&mut self) {}
+
+        fn search(&mut self, _: &Record<Go>, _: &Control, _: &mut dyn FnMut(&Report)) -> Choice {
+            unreachable!("the test does not search")
+        }
+    }
+
+    #[test]
+    fn a_weak_level_returns_after_work_at_full_strength() {
+        let ((sender, levels), options) = (unbounded(), [("Level".into(), "3".into())]);
+        let mut engine = Engine::new(Witness(sender), &options, Purpose::Play).unwrap();
+        assert_eq!(engine.at_full_strength(|_| levels.try_iter().last()), Some(FULL_STRENGTH));
+        assert_eq!(levels.try_iter().last(), Some(3));
     }
 }

@@ -71,7 +71,7 @@ fn set_rules(session: &mut Session, arguments: &mut Arguments) -> Answer {
 }
 
 fn final_count(session: &mut Session) -> Judgement {
-    *session.final_count.get_or_insert_with(|| judge::count(session.engine))
+    *session.final_count.get_or_insert_with(|| session.engine.at_full_strength(judge::count))
 }
 
 fn genmove(session: &mut Session, arguments: &mut Arguments, duty: Duty) -> Answer {
