@@ -24,7 +24,7 @@ impl<'a> Evaluator<'a> {
         mover: Side,
         inputs: &Inputs,
     ) -> Score {
-        self.1.evaluate(cpu, shape, self.0, mover, inputs)
+        self.1.evaluate(cpu, shape, self.0, mover, inputs).score
     }
 }
 
@@ -32,7 +32,8 @@ impl Shape {
     #[doc(hidden)]
     #[deprecated = "`learn` writes networks"]
     pub fn encode(self, game: &str, weights: &[i16]) -> Vec<u8> {
-        let weights = Weights { value: weights.to_vec(), policy: Vec::new() };
+        let weights =
+            Weights { value: weights.to_vec(), policy: Vec::new(), has_uncertainty: false };
         Format { game, shape: self, policy_inputs: 0 }.encode(&weights)
     }
 

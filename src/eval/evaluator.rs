@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::network::RATING_PER_LOGIT;
-use super::score::{self, Score};
+use super::score::{self, Estimate, Score};
 use super::{Position, Trail};
 use crate::game::{Game, GameState, Step};
 use crate::simd::Cpu;
@@ -55,6 +55,18 @@ pub trait Evaluator: Send + Sync + 'static {
         game: &Self::Game,
         position: &Position<Self::Game>,
     ) -> Score;
+
+    /// The same score with its uncertainty, by which alpha-beta can size its margins.
+    #[inline(always)]
+    fn estimate<C: Cpu>(
+        &self,
+        cpu: C,
+        scratch: &mut Self::Scratch,
+        game: &Self::Game,
+        position: &Position<Self::Game>,
+    ) -> Estimate {
+        self.score(cpu, scratch, game, position).into()
+    }
 
     /// Whether [`Evaluator::rate_steps`] tells steps apart.
     #[inline(always)]

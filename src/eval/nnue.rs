@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::cache::EvalCache;
 use super::network::{Accumulators, Format, Inputs, Network, Policy, Shape};
-use super::score::Score;
+use super::score::{Estimate, Score};
 use super::{Evaluator, Position, Slot};
 use crate::game::hashing::mix;
 use crate::game::{Game, Notation, Step};
@@ -103,7 +103,7 @@ impl<E: Encoder> Nnue<E> {
             None => Some(format_of::<E>().decode(self.built_in)?),
         };
         self.network.set(weights.map(|weights| Loaded {
-            value: Network::new(E::SHAPE, &weights.value),
+            value: Network::new(E::SHAPE, &weights.value_with_uncertainty(E::SHAPE)),
             policy: Policy::new(&weights.policy),
         }));
         Ok(())
@@ -115,7 +115,7 @@ impl<E: Encoder> Nnue<E> {
         inference: &mut Option<(Arc<Loaded>, Accumulators)>,
         game: &E::Game,
         position: &Position<E::Game>,
-    ) -> Score {
+    ) -> Estimate {
         cpu.run(
             #[inline(always)]
             || match inference {
@@ -129,7 +129,7 @@ impl<E: Encoder> Nnue<E> {
                         &inputs,
                     )
                 }
-                None => E::untrained(cpu, game, position),
+                None => E::untrained(cpu, game, position).into(),
             },
         )
     }
@@ -156,10 +156,21 @@ impl<E: Encoder> Evaluator for Nnue<E> {
     fn score<C: Cpu>(
         &self,
         cpu: C,
-        Scratch { cache, inference }: &mut Scratch,
+        scratch: &mut Scratch,
         game: &E::Game,
         position: &Position<E::Game>,
     ) -> Score {
+        self.estimate(cpu, scratch, game, position).score
+    }
+
+    #[inline(always)]
+    fn estimate<C: Cpu>(
+        &self,
+        cpu: C,
+        Scratch { cache, inference }: &mut Scratch,
+        game: &E::Game,
+        position: &Position<E::Game>,
+    ) -> Estimate {
         cache.get_or(
             super::value_key(game, position),
             #[inline(always)]

@@ -19,6 +19,28 @@ pub(crate) const INFINITE: Score = WIN + 1;
 /// No estimate goes beyond this, and every proven win does.
 pub const MAX_ESTIMATE: Score = 30_000;
 
+/// An estimate, with how far a deeper search is expected to move it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Estimate {
+    /// For the side to move.
+    pub score: Score,
+    /// The mean size of its error, from 1 to 4,095.
+    pub uncertainty: Score,
+}
+
+impl Estimate {
+    /// The uncertainty of an evaluator that cannot tell.
+    pub const USUAL_UNCERTAINTY: Score = 100;
+    pub(crate) const UNCERTAINTY_BITS: u32 = 12;
+}
+
+impl From<Score> for Estimate {
+    #[inline(always)]
+    fn from(score: Score) -> Estimate {
+        Estimate { score, uncertainty: Estimate::USUAL_UNCERTAINTY }
+    }
+}
+
 /// A proven win, `plies` from now.
 #[inline(always)]
 pub const fn win_in(plies: i32) -> Score {

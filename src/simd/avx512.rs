@@ -110,7 +110,8 @@ impl WordMath for Avx512 {
         self,
         [old, new]: [&[u64]; 2],
         [word_bits, _]: [usize; 2],
-        Changes { places, count: listed, .. }: &mut Changes,
+        changes: &mut Changes,
+        visit: impl FnMut(Change),
     ) {
         let (doubled, mut count): (__m512i, _) =
             (bytemuck::cast(std::array::from_fn::<u8, 64, _>(|bit| 2 * bit as u8)), 0);
@@ -128,7 +129,7 @@ impl WordMath for Avx512 {
                     let half: [u16; 32] = bytemuck::cast(unsafe {
                         _mm512_add_epi16(_mm512_cvtepu8_epi16(half), _mm512_set1_epi16(first))
                     });
-                    places[start..][..32].copy_from_slice(&half);
+                    changes.places[start..][..32].copy_from_slice(&half);
                 }
             };
             list(count, halves[0]);
@@ -137,7 +138,8 @@ impl WordMath for Avx512 {
             }
             count += changed.count_ones() as usize;
         }
-        *listed = count;
+        changes.count = count;
+        self.for_each_change(changes, visit);
     }
 
     #[inline(always)]

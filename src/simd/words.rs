@@ -39,26 +39,28 @@ pub trait WordMath: Copy {
     }
 
     /// Lists the bits in which up to 64 words differ, by their places if each word has
-    /// `word_bits`. The place `blank` fills out a pair.
+    /// `word_bits`, and visits them meanwhile. The place `blank` fills out a pair.
     #[inline(always)]
     fn list_changes(
         self,
         [old, new]: [&[u64]; 2],
         [word_bits, blank]: [usize; 2],
         Changes { words: [gained, lost], places, count }: &mut Changes,
+        mut visit: impl FnMut(Change),
     ) {
         // One loop over the changes in all words is mispredicted once, not once for each word.
         let (mut gained, mut lost) = (SetBits::new(gained, new, old), SetBits::new(lost, old, new));
         let (pairs, mut listed) = (places.as_chunks_mut().0, 0);
         while gained.occupied | lost.occupied != 0 {
-            pairs[listed] =
-                [gained.pop(word_bits, blank) as u16, lost.pop(word_bits, blank) as u16];
+            let pair = [gained.pop(word_bits, blank), lost.pop(word_bits, blank)];
+            pairs[listed] = [pair[0] as u16, pair[1] as u16];
+            visit(Change::Pair(pair[0], pair[1]));
             listed += 1;
         }
         *count = listed;
     }
 
-    /// Visits what this path has listed.
+    /// Visits again what this path has listed.
     #[inline(always)]
     fn for_each_change(self, changes: &Changes, mut visit: impl FnMut(Change)) {
         for &[gained, lost] in &changes.places.as_chunks().0[..changes.count] {

@@ -7,6 +7,7 @@ mod export;
 mod fit;
 mod folder;
 mod games_file;
+mod head;
 mod jobs;
 mod labels;
 mod policy;

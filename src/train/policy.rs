@@ -194,7 +194,7 @@ impl Slice {
                 of_outcome(outcome, mover).signum() * MAX_ESTIMATE
             } else {
                 let (inputs, side) = (E::inputs(cpu, game, &next), game.mover(&next));
-                let score = self.accumulators.evaluate(cpu, E::SHAPE, teacher, side, &inputs);
+                let score = self.accumulators.evaluate(cpu, E::SHAPE, teacher, side, &inputs).score;
                 if side == mover { score } else { -score }
             };
             judged.rated = [logit, score as f32 / TEMPERATURE];

@@ -55,7 +55,7 @@ pub struct Trained {
 impl Trained {
     pub fn weights<E: Encoder>(&self) -> Weights {
         let policy = self.policy.as_ref().map(PolicyModel::quantised).unwrap_or_default();
-        Weights { value: self.value.quantised(E::SHAPE), policy }
+        Weights { value: self.value.quantised(E::SHAPE), policy, has_uncertainty: true }
     }
 }
 
@@ -90,8 +90,8 @@ impl<E: Encoder> Trainer<'_, E> {
         let inputs =
             |it: &Sample<_>| E::inputs(cpu, &self.dataset.games[it.rules as usize], &it.position);
         let examples: Vec<_> = samples.iter().map(inputs).collect();
-        let value =
-            ValueModel::new(E::SHAPE, start.map(|it| &it.value[..]), &examples, &mut random);
+        let value = start.map(|it| it.value_with_uncertainty(E::SHAPE));
+        let value = ValueModel::new(E::SHAPE, value.as_deref(), &examples, &mut random);
         let (start, mut random) =
             (start.map_or(&[][..], |it| &it.policy), self.random(usize::MAX - 1));
         let policy =
@@ -182,7 +182,7 @@ impl<E: Encoder> Trainer<'_, E> {
             let (games, game) = (file.read()?, &self.dataset.games[file.rules]);
             for (_, played) in games.iter().enumerate().filter(|&(number, _)| is_held_out(number)) {
                 let labelled = self.dataset.label(file, played, |it| {
-                    let score = cpu.run(
+                    let estimate = cpu.run(
                         #[inline(always)]
                         || {
                             let inputs = E::inputs(cpu, game, it.position);
@@ -195,7 +195,8 @@ impl<E: Encoder> Trainer<'_, E> {
                             )
                         },
                     );
-                    errors = (errors.0 + (chance(score) - it.chance).powi(2), errors.1 + 1);
+                    errors =
+                        (errors.0 + (chance(estimate.score) - it.chance).powi(2), errors.1 + 1);
                 });
                 labelled.with_context(|| file.damage())?;
             }

@@ -12,10 +12,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::adam::{LIMIT, Parameters, Row, add_scaled, dot, rounded, within};
+use super::adam::{Parameters, Row, add_scaled, rounded};
 use super::dataset::Sample;
-use crate::eval::network::{FIRST_UNIT, HEAD_UNIT, Inputs, SIGNED_UNITS, Shape};
-use crate::eval::score::logistic;
+use super::head::Head;
+use crate::eval::network::{FIRST_UNIT, HEAD_UNIT, Inputs, Shape};
 use crate::eval::{Encoder, Position};
 use crate::game::bits::Bits;
 use crate::simd::{Block, Cpu, LANES};
@@ -87,70 +87,6 @@ impl ValueModel {
     }
 }
 
-/// A head, laid out for both directions.
-#[derive(Clone)]
-struct Head {
-    rows: Vec<Row>,
-    /// For each sixteen products, each hidden unit's weights for them.
-    transposed: Vec<[Row; LANES]>,
-}
-
-impl Head {
-    #[inline(always)]
-    fn copy(&mut self, parameters: &[Parameters]) {
-        self.rows.iter_mut().zip(parameters).for_each(|(row, it)| *row = it.weights);
-        for (block, rows) in self.transposed.iter_mut().zip(self.rows.as_chunks::<LANES>().0) {
-            *block = from_fn(|unit| from_fn(|product| rows[product][unit]));
-        }
-    }
-
-    /// Adds the gradient, and gives the network's chance. It leaves in each of `products` the
-    /// loss's slope by it.
-    #[inline(always)]
-    fn learn(&self, products: &mut [Row], chance: f32, gradient: &mut [Row]) -> f32 {
-        let count = products.len() * LANES;
-        let ((rows, rest), (row_slopes, rest_slopes)) =
-            (self.rows.split_at(count), gradient.split_at_mut(count));
-        let ([biases, outputs, bias], [bias_slopes, output_slopes, slope]) = (rest, rest_slopes)
-        else {
-            unreachable!("a head ends in three rows");
-        };
-        // Four sums, so that each addition need not wait for the last.
-        let mut parts = [*biases, [0.0; LANES], [0.0; LANES], [0.0; LANES]];
-        for (rows, products) in
-            rows.as_chunks::<4>().0.iter().zip(products.as_flattened().as_chunks::<4>().0)
-        {
-            for at in 0..4 {
-                add_scaled(&mut parts[at], &rows[at], products[at]);
-            }
-        }
-        let sums: Row = from_fn(|at| (parts[0][at] + parts[1][at]) + (parts[2][at] + parts[3][at]));
-        let least: Row = from_fn(|unit| if unit < SIGNED_UNITS { -LIMIT } else { 0.0 });
-        let hidden: Row = from_fn(|unit| within(sums[unit], least[unit], LIMIT));
-        let predicted = logistic((dot(&hidden, outputs) + bias[0]).into()) as f32;
-
-        let error = predicted - chance;
-        slope[0] += error;
-        add_scaled(output_slopes, &hidden, error);
-        #[expect(clippy::float_cmp, reason = "a sum that was not clipped is copied exactly")]
-        let slopes: Row =
-            from_fn(|unit| error * outputs[unit] * f32::from(hidden[unit] == sums[unit]));
-        let slopes = std::hint::black_box(&slopes);
-        add_scaled(bias_slopes, slopes, 1.0);
-        for (row_slopes, &product) in row_slopes.iter_mut().zip(products.as_flattened()) {
-            add_scaled(row_slopes, slopes, product);
-        }
-        for (products, weights) in products.iter_mut().zip(&self.transposed) {
-            let mut sums = [0.0; LANES];
-            for (weights, &slope) in weights.iter().zip(slopes) {
-                add_scaled(&mut sums, weights, slope);
-            }
-            *products = sums;
-        }
-        predicted
-    }
-}
-
 /// What a slice leaves for the rows, apart from its slopes, and its working memory.
 #[derive(Clone)]
 struct Slice {
@@ -177,14 +113,6 @@ impl ValueLearner {
     pub fn new(shape: Shape, model: &ValueModel) -> ValueLearner {
         let (first, heads) = model.parameters.split_at(shape.first_weights() / LANES);
         let (head_rows, half) = (shape.head_weights() / LANES, shape.width / LANES / 2);
-        let head = |parameters| {
-            let mut head = Head {
-                rows: vec![[0.0; LANES]; head_rows],
-                transposed: vec![[[0.0; LANES]; LANES]; half],
-            };
-            head.copy(parameters);
-            head
-        };
         let slice = Slice {
             members: vec![0; shape.amount_row(0)],
             amounts: vec![[0; SLICE]; shape.amounts],
@@ -195,7 +123,7 @@ impl ValueLearner {
         };
         ValueLearner {
             first: first.as_chunks().0.iter().map(quantised).collect(),
-            heads: heads.chunks(head_rows).map(head).collect(),
+            heads: heads.chunks(head_rows).map(Head::new).collect(),
             slices: vec![slice; SLICES],
             slopes: vec![Block::default(); BATCH * shape.blocks()],
         }

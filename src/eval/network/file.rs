@@ -2,7 +2,8 @@
 //!
 //! A file is `LUDUSNET`, the game's name padded with zeros to 16 bytes, and seven 32-bit numbers:
 //! the format's version, the five of the [`Shape`], and the CRC-32 of the 16-bit weights that
-//! follow. In version 2, those of a policy come last. All numbers are little-endian.
+//! follow. From version 2, those of a policy may come last. Before version 3, those of the doubt
+//! mean nothing. All numbers are little-endian.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use super::{POLICY_WIDTH, Shape};
 use crate::game::Quoted;
+use crate::simd::LANES;
 
 const MAGIC: &[u8; 8] = b"LUDUSNET";
 const NAME_BYTES: usize = 16;
@@ -22,6 +24,21 @@ pub struct Weights {
     pub value: Vec<i16>,
     /// In the order that [`Policy`](super::Policy) describes. It is empty if there is none.
     pub policy: Vec<i16>,
+    /// Whether the doubt's weights were trained.
+    pub has_uncertainty: bool,
+}
+
+impl Weights {
+    /// `value`, with a doubt of 0 if there is no other.
+    pub fn value_with_uncertainty(&self, shape: Shape) -> Vec<i16> {
+        let mut value = self.value.clone();
+        if !self.has_uncertainty {
+            for head in value[shape.first_weights()..].chunks_mut(shape.head_weights()) {
+                head[shape.head_weights() - LANES + 1..].fill(0);
+            }
+        }
+        value
+    }
 }
 
 /// Which networks a bot can take: those for its game that are no larger than its own.
@@ -50,11 +67,12 @@ impl Format<'_> {
         (1 + self.policy_inputs) * POLICY_WIDTH
     }
 
-    /// The file of a network. One without a policy has the first version, which any engine reads.
+    /// The file of a network. It has the earliest version that can hold it, which most engines read.
     pub fn encode(self, weights: &Weights) -> Vec<u8> {
         let all = weights.value.iter().chain(&weights.policy);
         let body: Vec<u8> = all.flat_map(|weight| weight.to_le_bytes()).collect();
-        let version = if weights.policy.is_empty() { 1 } else { 2 };
+        let version =
+            if weights.has_uncertainty { 3 } else { 1 + u32::from(!weights.policy.is_empty()) };
         let sizes = self.shape.numbers().map(|size| size as u32);
         let numbers = [version].into_iter().chain(sizes).chain([crc32fast::hash(&body)]);
         let name = format!("{:\0<NAME_BYTES$}", self.stored_name()).into_bytes();
@@ -82,8 +100,8 @@ impl Format<'_> {
             std::array::from_fn(|at| u32::from_le_bytes(numbers.as_chunks().0[at]));
         let [words, word_bits, amounts, width, heads] = sizes.map(|size| size as usize);
         let stored = Shape { words, word_bits, amounts, width, heads };
-        if !(1..=2).contains(&version) {
-            return refusal(format!("it has format version {version}, not 1 or 2"));
+        if !(1..=3).contains(&version) {
+            return refusal(format!("it has format version {version}, not 1 to 3"));
         } else if name != self.stored_name() {
             let name = Quoted::from(name.as_str());
             return refusal(format!("it is for the game {name}, not {}", self.game));
@@ -92,8 +110,9 @@ impl Format<'_> {
             return refusal(format!("its layers have the sizes {sizes:?}, not {own:?}"));
         }
         let rest = body.len().checked_sub(2 * stored.weights());
-        let fits =
-            |rest: usize| (rest > 0) == (version == 2) && rest.is_multiple_of(2 * POLICY_WIDTH);
+        let fits = |rest: usize| {
+            (version == 3 || (rest > 0) == (version == 2)) && rest.is_multiple_of(2 * POLICY_WIDTH)
+        };
         if !rest.is_some_and(fits) {
             return refusal(format!(
                 "it is damaged: its length is wrong for format version {version}"
@@ -109,7 +128,11 @@ impl Format<'_> {
         if !policy.is_empty() {
             policy.resize(self.policy_weights(), 0);
         }
-        Ok(Weights { value: self.shape.padded(stored, &value), policy })
+        Ok(Weights {
+            value: self.shape.padded(stored, &value),
+            policy,
+            has_uncertainty: version == 3,
+        })
     }
 
     /// The same from a file, of which little more is read than a network could fill.
@@ -137,7 +160,11 @@ mod tests {
         let large = Shape { words: 40, amounts: 3, width: 608, ..small };
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         let mut draw = |count| (0..count).map(|_| random.random_range(-500..500)).collect();
-        let weights = Weights { value: draw(small.weights()), policy: draw(3 * POLICY_WIDTH) };
+        let weights = Weights {
+            value: draw(small.weights()),
+            policy: draw(3 * POLICY_WIDTH),
+            has_uncertainty: true,
+        };
         let file = Format { game: "a game with a long name", shape: small, policy_inputs: 2 };
         let bytes = file.encode(&weights);
         assert_eq!(file.decode(&bytes).unwrap(), weights);
@@ -160,5 +187,26 @@ mod tests {
             });
             assert_eq!(before, after);
         }
+    }
+
+    #[test]
+    fn only_a_trained_doubt_is_heeded() {
+        let shape = Shape { words: 1, word_bits: 1, amounts: 0, width: 64, heads: 2 };
+        let file = Format { game: "a game", shape, policy_inputs: 0 };
+        let [before, after] = [false, true].map(|has_uncertainty| {
+            let value = vec![100; shape.weights()];
+            let bytes = file.encode(&Weights { value, policy: Vec::new(), has_uncertainty });
+            let weights = file.decode(&bytes).unwrap().value_with_uncertainty(shape);
+            let (network, inputs) = (Network::new(shape, &weights), Inputs::new(&[1], &[], 1));
+            Accumulators::new(shape, &network).evaluate(
+                Portable,
+                shape,
+                &network,
+                Side::P1,
+                &inputs,
+            )
+        });
+        assert_eq!(before, after.score.into());
+        assert!(after.uncertainty > before.uncertainty);
     }
 }

@@ -4,10 +4,10 @@
 use bytemuck::Zeroable;
 
 use super::{
-    FIRST_UNIT, HEAD_UNIT, Head, Inputs, MAX_AMOUNTS, MAX_VALUE, MAX_WIDTH, Network, SIGNED_UNITS,
-    Shape,
+    FIRST_UNIT, HEAD_UNIT, Head, Inputs, MAX_AMOUNTS, MAX_DOUBT, MAX_VALUE, MAX_WIDTH, MAX_WORDS,
+    Network, SIGNED_UNITS, Shape,
 };
-use crate::eval::score::{SCORE_PER_LOGIT, Score};
+use crate::eval::score::{Estimate, SCORE_PER_LOGIT, Score};
 use crate::game::Side;
 use crate::simd::{Block, Change, Changes, Cpu, LANES};
 
@@ -18,7 +18,9 @@ const HEAD_BITS: u32 = HEAD_UNIT.ilog2();
 /// The first layer for some inputs.
 #[derive(Clone, Copy)]
 struct Accumulator {
-    inputs: Inputs,
+    /// Their flags, with as many words in one as fit.
+    words: [u64; MAX_WORDS],
+    amounts: [i16; MAX_AMOUNTS],
     sums: [Block; MAX_BLOCKS],
 }
 
@@ -44,13 +46,13 @@ impl Accumulators {
         let (mut sums, blocks) = ([Block::default(); MAX_BLOCKS], shape.aligned().blocks());
         sums[..blocks].copy_from_slice(&network.first[shape.bias_row() * blocks..][..blocks]);
         Accumulators {
-            by_mover: [Accumulator { inputs: Inputs::BLANK, sums }; 2],
+            by_mover: [Accumulator { words: [0; MAX_WORDS], amounts: [0; MAX_AMOUNTS], sums }; 2],
             difference: Difference::zeroed(),
             products: [Block::default(); MAX_BLOCKS / 2],
         }
     }
 
-    /// The score for the mover, which does not depend on earlier calls or on the CPU.
+    /// The estimate for the mover, which does not depend on earlier calls or on the CPU.
     #[inline(always)]
     pub fn evaluate<C: Cpu>(
         &mut self,
@@ -59,24 +61,31 @@ impl Accumulators {
         network: &Network,
         mover: Side,
         inputs: &Inputs,
-    ) -> Score {
+    ) -> Estimate {
         let (accumulator, shape) = (&mut self.by_mover[mover as usize], shape.aligned());
         // Only loops of a constant length read `inputs`, so its unused parts are never built.
-        let (stored, difference) = (&mut accumulator.inputs, &mut self.difference);
-        let (words, amounts) = (..shape.words, ..shape.amounts);
-        cpu.list_changes(
-            [&stored.words[words], &inputs.words[words]],
-            [shape.word_bits, shape.blank_row()],
-            &mut difference.changes,
-        );
-        stored.words[words].copy_from_slice(&inputs.words[words]);
+        let (words_in_one, mut words) = (64 / shape.word_bits.max(1), [0; MAX_WORDS]);
+        for (index, word) in inputs.words[..shape.words].iter().enumerate() {
+            words[index / words_in_one] |= word << (index % words_in_one * shape.word_bits);
+        }
+        let words = &words[..shape.words.div_ceil(words_in_one)];
+        let (difference, amounts) = (&mut self.difference, ..shape.amounts);
         difference.amounts[amounts].copy_from_slice(&inputs.amounts[amounts]);
-        for (change, amount) in difference.amounts[amounts].iter_mut().zip(&mut stored.amounts) {
+        for (change, amount) in difference.amounts[amounts].iter_mut().zip(&mut accumulator.amounts)
+        {
             (*change, *amount) = (change.wrapping_sub(*amount), *change);
         }
         let tile = shape.tile(C::SUMS.min(MAX_TILE));
-        for index in 0..shape.blocks() / tile {
-            accumulator.update(cpu, shape, (&network.first, index * tile), difference);
+        accumulator.update(
+            cpu,
+            shape,
+            (&network.first, 0),
+            Some((words, words_in_one * shape.word_bits)),
+            difference,
+        );
+        accumulator.words[..words.len()].copy_from_slice(words);
+        for index in 1..shape.blocks() / tile {
+            accumulator.update(cpu, shape, (&network.first, index * tile), None, difference);
         }
 
         let half = shape.blocks() / 2;
@@ -93,14 +102,16 @@ impl Accumulators {
 }
 
 impl Accumulator {
-    /// Brings the tile of sums that begins at `start` up to the inputs.
+    /// Brings the tile of sums that begins at `start` up to the inputs. The first tile gets their
+    /// words and the bits in each, and lists the changes, which its own work then hides.
     #[inline(always)]
     fn update<C: Cpu>(
         &mut self,
         cpu: C,
         shape: Shape,
         (first, start): (&[Block], usize),
-        difference: &Difference,
+        unlisted: Option<(&[u64], usize)>,
+        difference: &mut Difference,
     ) {
         let (blocks, tile) = (shape.blocks(), shape.tile(C::SUMS.min(MAX_TILE)));
         let first = &first[..(shape.blank_row() + 1) * blocks];
@@ -128,12 +139,17 @@ impl Accumulator {
             }
         };
 
-        cpu.for_each_change(
-            &difference.changes,
+        // A call through `&mut` would not be inlined.
+        let visit = {
             #[inline(always)]
-            #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
-            |change| apply(change),
-        );
+            |change| apply(change)
+        };
+        if let Some((words, word_bits)) = unlisted {
+            let (old, sizes) = (&self.words[..words.len()], [word_bits, shape.blank_row()]);
+            cpu.list_changes([old, words], sizes, &mut difference.changes, visit);
+        } else {
+            cpu.for_each_change(&difference.changes, visit);
+        }
         // Amounts change too often to be worth a test.
         for index in 0..shape.amounts {
             apply(Change::One(shape.amount_row(index), difference.amounts[index]));
@@ -146,7 +162,7 @@ impl Accumulator {
 
 impl Head {
     #[inline(always)]
-    fn judge<C: Cpu>(&self, cpu: C, products: &[Block]) -> Score {
+    fn judge<C: Cpu>(&self, cpu: C, products: &[Block]) -> Estimate {
         // Several sums, so that each addition need not wait for the last.
         let mut sums = [cpu.pairs([0; 2]); 4];
         let pairs = &self.pairs[..products.len() * LANES];
@@ -157,14 +173,29 @@ impl Head {
         }
         let sums = cpu.plus_sums(cpu.plus_sums(sums[0], sums[1]), cpu.plus_sums(sums[2], sums[3]));
         let most = i32::from(MAX_VALUE * HEAD_UNIT);
-        let mut total = self.output_bias << HEAD_BITS;
+        let (mut total, mut doubt) = (self.output_bias << HEAD_BITS, self.doubt_bias << HEAD_BITS);
         for (unit, sum) in sums.sums().iter().enumerate() {
             let least = if unit < SIGNED_UNITS { -most } else { 0 };
             let hidden = ((sum >> HEAD_BITS) + self.biases[unit]).max(least).min(most);
             total = total.wrapping_add(hidden * self.outputs[unit]);
+            doubt = doubt.wrapping_add(hidden * self.doubts[unit]);
         }
-        (((total >> HEAD_BITS) * SCORE_PER_LOGIT) >> HEAD_BITS).clamp(-MAX_SCORE, MAX_SCORE)
+        let score = ((total >> HEAD_BITS) * SCORE_PER_LOGIT) >> HEAD_BITS;
+        Estimate {
+            score: score.clamp(-MAX_SCORE, MAX_SCORE),
+            uncertainty: uncertainty(doubt >> HEAD_BITS),
+        }
     }
+}
+
+/// The usual uncertainty times two to the power of `doubt`, with straight lines between the whole
+/// powers.
+#[inline(always)]
+fn uncertainty(doubt: i32) -> Score {
+    let one = i32::from(HEAD_UNIT);
+    let raised = doubt.clamp(-MAX_DOUBT * one, MAX_DOUBT * one) + MAX_DOUBT * one;
+    let factor = (one | raised & (one - 1)) << (raised >> HEAD_BITS);
+    (Estimate::USUAL_UNCERTAINTY * factor) >> (HEAD_BITS + MAX_DOUBT as u32)
 }
 
 /// Beyond this a network has nothing to tell apart, and a table's word should count for more.

@@ -1,7 +1,8 @@
 //! The small networks that judge positions.
 //!
 //! Inputs are summed into a first layer, whose halves are clipped and multiplied pair by pair. One
-//! of several heads takes those products through sixteen hidden units to a logit.
+//! of several heads takes those products through sixteen hidden units to a logit, and to its
+//! doubt: the binary logarithm of its uncertainty over the usual one.
 
 mod file;
 mod inference;
@@ -27,6 +28,8 @@ pub const HEAD_UNIT: i16 = 1024;
 pub const MAX_VALUE: i16 = 8;
 /// So many hidden units may be negative, and carry the broad trend straight to the result.
 pub const SIGNED_UNITS: usize = 2;
+/// No doubt is further from 0.
+pub const MAX_DOUBT: i32 = 4;
 
 /// The sizes of a game's network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,7 +143,8 @@ impl Shape {
     }
 
     /// The weights of one head, in rows of sixteen: one for each product, the hidden units' biases,
-    /// their weights in the result, and one that begins with the result's bias.
+    /// their weights in the result, and a last one. That has the result's bias, the doubt's, and
+    /// the doubt's weights for the hidden units that are not signed.
     #[doc(hidden)]
     #[inline(always)]
     pub const fn head_weights(self) -> usize {
@@ -195,6 +199,8 @@ struct Head {
     biases: [i32; LANES],
     outputs: [i32; LANES],
     output_bias: i32,
+    doubts: [i32; LANES],
+    doubt_bias: i32,
 }
 
 impl Network {
@@ -212,7 +218,7 @@ impl Network {
 
 impl Head {
     fn new(weights: &[i16]) -> Head {
-        let [products @ .., biases, outputs, output_bias] = weights.as_chunks::<LANES>().0 else {
+        let [products @ .., biases, outputs, last] = weights.as_chunks::<LANES>().0 else {
             unreachable!("a head ends in three rows");
         };
         let side_by_side =
@@ -221,7 +227,9 @@ impl Head {
             pairs: products.as_chunks().0.iter().map(side_by_side).collect(),
             biases: biases.map(i32::from),
             outputs: outputs.map(i32::from),
-            output_bias: output_bias[0].into(),
+            output_bias: last[0].into(),
+            doubts: std::array::from_fn(|at| if at < SIGNED_UNITS { 0 } else { last[at].into() }),
+            doubt_bias: last[1].into(),
         }
     }
 }

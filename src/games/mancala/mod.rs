@@ -104,8 +104,10 @@ impl Board {
         mix_pair(self.own.0, self.other.0 | (self.mover as u64) << 63)
     }
 
+    /// The same seeds, with the other side to move.
     #[inline(always)]
-    pub(super) fn passed_on(self) -> Board {
+    #[must_use]
+    pub fn passed_on(self) -> Board {
         Board { own: self.other, other: self.own, mover: !self.mover }
     }
 

@@ -56,7 +56,7 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
         if self.selectivity.correction_rate == 0 || best.abs() >= MAX_CORRECTED {
             return;
         }
-        let estimate = self.evaluate(position);
+        let estimate = self.evaluate(position).score;
         let is_refuted = if best > estimate { best > node.alpha } else { best < node.beta };
         if !is_refuted || estimate.abs() >= MAX_CORRECTED {
             return;

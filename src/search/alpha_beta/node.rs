@@ -208,15 +208,22 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
             else {
                 break;
             };
-            let static_eval = (stage == Stage::Evaluated).then_some(rated.rating());
+            let next = self.game.play(position, rated.step());
+            let static_eval = (stage == Stage::Evaluated).then(
+                #[inline(always)]
+                || self.with_uncertainty(rated.rating(), &next),
+            );
             if node.may_prune_late(best)
                 && let Some(most) =
                     static_eval.and_then(|static_eval| self.futile_step(&node, static_eval))
             {
                 best = best.max(most);
-                break;
+                // The later steps look worse, but may be less certain.
+                if self.selectivity.uncertainty_percent == 0 {
+                    break;
+                }
+                continue;
             }
-            let next = self.game.play(position, rated.step());
             let mut below = self.below(node.place, &next);
             if tried == 0 && below.depth >= self.selectivity.tt_depth {
                 self.table.prefetch(value_key(&self.game, &next));
@@ -228,9 +235,8 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
             below.is_cut = should_succeed == (self.game.mover(&next) == self.game.mover(position));
             let is_late =
                 node.may_prune_late(best) && (static_eval.is_some() || rated.rating() < URGENT);
-            let shortfall = static_eval.map_or(0, |static_eval| node.alpha - static_eval);
             let reduction =
-                if is_late { self.late_move_reduction(&node, tried, shortfall) } else { 0 };
+                if is_late { self.late_move_reduction(&node, tried, static_eval) } else { 0 };
             let score = self.try_move(position, &next, &node, below, tried == 0, reduction);
             if self.is_aborted {
                 break;

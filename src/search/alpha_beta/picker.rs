@@ -5,7 +5,7 @@ use super::node::Node;
 use super::ordering::{Rated, StepList};
 use super::strategy::Strategy;
 use super::worker::{Place, Worker};
-use crate::eval::score::{MAX_ESTIMATE, Score, of_outcome};
+use crate::eval::score::{Estimate, MAX_ESTIMATE, Score, of_outcome};
 use crate::eval::{Evaluator, Position, value_key};
 use crate::game::{Game, Step};
 use crate::simd::Cpu;
@@ -128,6 +128,16 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
         Stage::Evaluated
     }
 
+    /// A step's static evaluation, with the uncertainty of `next` if that matters. The evaluator has
+    /// just been asked, and will have kept its answer.
+    #[inline(always)]
+    pub fn with_uncertainty(&mut self, score: Score, next: &Position<S::Game>) -> Estimate {
+        if self.selectivity.uncertainty_percent == 0 || self.game.outcome(next).is_some() {
+            return score.into();
+        }
+        Estimate { score, ..self.evaluate(next) }
+    }
+
     /// The evaluation after a step, for the side that makes it.
     #[inline(always)]
     fn evaluate_step(&mut self, position: &Position<S::Game>, step: Step) -> Score {
@@ -135,7 +145,7 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
         let next = self.game.play(position, step);
         let estimate = match self.game.outcome(&next) {
             Some(outcome) => of_outcome(outcome, self.game.mover(&next)).signum() * MAX_ESTIMATE,
-            None => self.evaluate(&next),
+            None => self.evaluate(&next).score,
         };
         if self.game.mover(&next) == self.game.mover(position) { estimate } else { -estimate }
     }

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::strategy::Strategy;
 use super::worker::{Place, Worker};
-use crate::eval::score::{MAX_ESTIMATE, Score};
+use crate::eval::score::{Estimate, MAX_ESTIMATE, Score};
 use crate::eval::{Evaluator, Position};
 use crate::game::Game;
 use crate::simd::Cpu;
@@ -25,9 +25,9 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
     /// that the plies left are unlikely to bring it back.
     #[inline(always)]
     pub fn static_cutoff(&mut self, position: &Position<S::Game>, node: &Node) -> Option<Score> {
-        let (depth, selectivity) = (node.place.depth, &self.selectivity);
+        let depth = node.place.depth;
         let (may_cut, may_razor) =
-            (depth <= selectivity.rfp_depth, depth <= selectivity.razor_depth);
+            (depth <= self.selectivity.rfp_depth, depth <= self.selectivity.razor_depth);
         if !(may_cut || may_razor)
             || !node.may_prune()
             || self.game.is_mid_move(position)
@@ -35,21 +35,21 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
         {
             return None;
         }
-        let margin = selectivity.margin(depth);
-        let hope = margin * selectivity.razor_percent / 100;
-        let estimate = self.evaluate(position);
-        if may_cut && estimate - margin >= node.beta {
-            return Some(estimate - margin);
+        let Estimate { score, uncertainty } = self.evaluate(position);
+        let margin = self.selectivity.margin(depth, uncertainty);
+        let hope = margin * self.selectivity.razor_percent / 100;
+        if may_cut && score - margin >= node.beta {
+            return Some(score - margin);
         }
-        (may_razor && estimate + hope <= node.alpha).then_some(estimate + hope)
+        (may_razor && score + hope <= node.alpha).then_some(score + hope)
     }
 
     /// Futility pruning: the same test for a step, on the static evaluation of where it leads. It
     /// gives the most that the step is likely to be worth.
     #[inline(always)]
-    pub fn futile_step(&self, node: &Node, static_eval: Score) -> Option<Score> {
+    pub fn futile_step(&self, node: &Node, static_eval: Estimate) -> Option<Score> {
         let depth = node.place.depth;
-        let most = static_eval + self.selectivity.margin(depth);
+        let most = static_eval.score + self.selectivity.margin(depth, static_eval.uncertainty);
         (depth <= self.selectivity.rfp_depth && !node.is_principal && most <= node.alpha)
             .then_some(most)
     }
@@ -57,14 +57,16 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
     /// A score of at least beta, if a search of half the depth finds one with a margin to spare.
     #[inline(always)]
     pub fn probcut(&mut self, position: &Position<S::Game>, node: &Node) -> Option<Score> {
-        let margin = self.selectivity.probcut_margin;
-        let raised = node.beta + margin;
         if node.place.depth < self.selectivity.probcut_depth
             || !node.may_prune()
-            || raised >= MAX_ESTIMATE
             || self.game.is_mid_move(position)
-            || self.evaluate(position) < node.beta
         {
+            return None;
+        }
+        let estimate = self.evaluate(position);
+        let margin = self.selectivity.scaled(self.selectivity.probcut_margin, estimate.uncertainty);
+        let raised = node.beta + margin;
+        if estimate.score < node.beta || raised >= MAX_ESTIMATE {
             return None;
         }
         let place = Place { depth: node.place.depth / 2, ..node.place };
@@ -72,14 +74,22 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
         (score >= raised).then(|| if score > MAX_ESTIMATE { score } else { score - margin })
     }
 
-    /// The plies by which the step tried after `tried` others is first searched shallower, if its
-    /// static evaluation is `shortfall` below alpha.
+    /// The plies by which the step tried after `tried` others is first searched shallower. It is
+    /// more if the static evaluation of where it leads is known, and is surely below alpha.
     #[inline(always)]
-    pub fn late_move_reduction(&self, node: &Node, tried: usize, shortfall: Score) -> i32 {
+    pub fn late_move_reduction(
+        &self,
+        node: &Node,
+        tried: usize,
+        static_eval: Option<Estimate>,
+    ) -> i32 {
         let logarithm = |number: usize| i32::from(LOGARITHMS[number.min(LOGARITHMS.len() - 1)]);
         let depth = node.place.depth;
         let product = logarithm(depth as usize) * logarithm(tried + 1);
         let by_place = product * self.selectivity.lmr_percent / (32 * 32);
+        let shortfall = static_eval.map_or(0, |Estimate { score, uncertainty }| {
+            (node.alpha - score) * 100 / self.selectivity.scaled(100, uncertainty).max(1)
+        });
         let by_eval = shortfall.clamp(0, 1000) * self.selectivity.lmr_eval_percent / 100;
         let expects_cut = node.place.is_cut && !node.is_principal && tried > 0;
         let by_kind = i32::from(expects_cut) * self.selectivity.lmr_cut_percent;

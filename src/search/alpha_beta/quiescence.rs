@@ -45,7 +45,7 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
             || self.is_forced(position);
         let mut best = least;
         if !(must_move && has_room) {
-            best = self.evaluate(position).clamp(least, most);
+            best = self.evaluate(position).score.clamp(least, most);
             if best >= beta || !has_room {
                 return best;
             }

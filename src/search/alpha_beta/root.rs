@@ -238,7 +238,7 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
             let steps = &root.moves[index].0;
             let (next, below) = self.play_move(position, steps, depth);
             let reduction = if node.may_prune_late(best) {
-                self.late_move_reduction(&node, tried, 0)
+                self.late_move_reduction(&node, tried, None)
             } else {
                 0
             };

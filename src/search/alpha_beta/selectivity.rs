@@ -1,6 +1,6 @@
 //! The shortcuts that a bot allows its search, and the numbers that size them.
 
-use crate::eval::score::Score;
+use crate::eval::score::{Estimate, Score};
 use crate::search::Tunable;
 
 /// The limit of late move pruning: how many of the best-looking steps are searched at all.
@@ -69,6 +69,9 @@ pub struct Selectivity {
     pub probcut_depth: i32,
     /// ...if it is above beta by this much.
     pub probcut_margin: Score,
+    /// This percentage of the margins of futility, razoring and `ProbCut`, and of the 100 of
+    /// `lmr_eval_percent`, is in proportion to the evaluation's uncertainty.
+    pub uncertainty_percent: i32,
     /// Late move pruning of the first steps of moves.
     pub lmp: MoveCount,
     /// The same for the later steps of moves, but for those that end in leaves.
@@ -123,6 +126,7 @@ impl Selectivity {
         razor_percent: 100,
         probcut_depth: NEVER,
         probcut_margin: 100,
+        uncertainty_percent: 0,
         lmp: MoveCount::FULL,
         mid_move_lmp: MoveCount::FULL,
         root_lmp: MoveCount::FULL.least,
@@ -167,8 +171,15 @@ impl Selectivity {
 
     /// What `depth` more plies are unlikely to change an evaluation by.
     #[inline(always)]
-    pub(super) fn margin(&self, depth: i32) -> Score {
-        self.rfp_base + self.rfp_margin * depth
+    pub(super) fn margin(&self, depth: i32, uncertainty: Score) -> Score {
+        self.scaled(self.rfp_base + self.rfp_margin * depth, uncertainty)
+    }
+
+    /// What a margin for the usual uncertainty becomes for another.
+    #[inline(always)]
+    pub(super) fn scaled(&self, margin: Score, uncertainty: Score) -> Score {
+        const USUAL: Score = Estimate::USUAL_UNCERTAINTY;
+        margin * (USUAL + (uncertainty - USUAL) * self.uncertainty_percent / 100) / USUAL
     }
 
     pub(super) fn skips_root_moves(&self) -> bool {
@@ -178,7 +189,7 @@ impl Selectivity {
     pub(crate) fn tunables(&mut self) -> Vec<Tunable<'_>> {
         let (all, mid_move) = (MoveCount::FULL.least, &mut self.mid_move_lmp);
         let (policy, mid_move_policy) = (&mut self.policy_steps, &mut self.mid_move_policy_steps);
-        let tunables: [(&'static [&'static str], _, _, _); 34] = [
+        let tunables: [(&'static [&'static str], _, _, _); 35] = [
             (&["OneReplyExtension", "ForcedLines"], 0, 1, &mut self.one_reply_extension),
             (&["TtDepth", "TableDepth"], 1, NEVER, &mut self.tt_depth),
             (&["Aspiration"], 1, 1000, &mut self.aspiration),
@@ -198,6 +209,7 @@ impl Selectivity {
             (&["RazorPercent", "DespairPercent"], 0, 500, &mut self.razor_percent),
             (&["ProbCutDepth", "ProbeDepth"], 2, NEVER, &mut self.probcut_depth),
             (&["ProbCutMargin", "ProbeMargin"], 0, 1000, &mut self.probcut_margin),
+            (&["UncertaintyPercent"], 0, 100, &mut self.uncertainty_percent),
             (&["LmpBase", "Breadth"], 1, all, &mut self.lmp.least),
             (&["LmpGrowth", "BreadthGrowth"], 0, 1000, &mut self.lmp.growth_percent),
             (&["MidMoveLmpBase", "MidMoveBreadth"], 1, all, &mut mid_move.least),

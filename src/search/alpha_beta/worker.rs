@@ -11,7 +11,7 @@ use super::repetition::RepetitionStack;
 use super::strategy::Strategy;
 use super::transposition::SharedTranspositions;
 use super::{MAX_HEIGHT, Selectivity};
-use crate::eval::score::{self, Score, WIN};
+use crate::eval::score::{self, Estimate, Score, WIN};
 use crate::eval::{Evaluator, Position};
 use crate::game::{Game, Step};
 use crate::search::{Budget, Control};
@@ -155,10 +155,11 @@ impl<'a, S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'a, S, E, C> 
     }
 
     #[inline(always)]
-    pub fn evaluate(&mut self, position: &Position<S::Game>) -> Score {
+    pub fn evaluate(&mut self, position: &Position<S::Game>) -> Estimate {
         self.evaluations += 1;
-        let estimate = self.evaluator.score(self.cpu, self.evaluator_scratch, &self.game, position);
-        self.corrected(position, estimate)
+        let estimate =
+            self.evaluator.estimate(self.cpu, self.evaluator_scratch, &self.game, position);
+        Estimate { score: self.corrected(position, estimate.score), ..estimate }
     }
 
     #[inline(always)]

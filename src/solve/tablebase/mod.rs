@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 pub use file::{Entries, TablebaseFile, filled};
 
 use super::Effort;
-use crate::eval::score::Score;
+use crate::eval::score::{Estimate, Score};
 use crate::eval::{Evaluator, Position, Slot};
 use crate::game::{Game, Step};
 use crate::simd::Cpu;
@@ -97,16 +97,27 @@ impl<T: Tablebase, E: Evaluator<Game = T::Game>> Evaluator for Probing<T, E> {
     fn score<C: Cpu>(
         &self,
         cpu: C,
-        (tablebase, scratch): &mut Self::Scratch,
+        scratch: &mut Self::Scratch,
         game: &T::Game,
         position: &Position<T::Game>,
     ) -> Score {
+        self.estimate(cpu, scratch, game, position).score
+    }
+
+    #[inline(always)]
+    fn estimate<C: Cpu>(
+        &self,
+        cpu: C,
+        (tablebase, scratch): &mut Self::Scratch,
+        game: &T::Game,
+        position: &Position<T::Game>,
+    ) -> Estimate {
         if let Some(tablebase) = tablebase
             && let Some(score) = tablebase.estimate(game, position)
         {
-            return score;
+            return Estimate { score, uncertainty: 1 };
         }
-        self.1.score(cpu, scratch, game, position)
+        self.1.estimate(cpu, scratch, game, position)
     }
 
     #[inline(always)]

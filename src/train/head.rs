@@ -1,0 +1,164 @@
+//! The training of a head: its logit on cross-entropy, and its doubt on the size of the logit's error.
+
+use std::array::from_fn;
+
+use super::adam::{LIMIT, Parameters, Row, add_scaled, dot, within};
+use crate::eval::network::SIGNED_UNITS;
+use crate::eval::score::{Estimate, SCORE_PER_LOGIT, logistic};
+use crate::simd::LANES;
+
+/// A head, laid out for both directions.
+#[derive(Clone)]
+pub struct Head {
+    rows: Vec<Row>,
+    /// For each sixteen products, each hidden unit's weights for them.
+    transposed: Vec<[Row; LANES]>,
+}
+
+impl Head {
+    pub fn new(parameters: &[Parameters]) -> Head {
+        let rows = vec![[0.0; LANES]; parameters.len()];
+        let mut head =
+            Head { rows, transposed: vec![[[0.0; LANES]; LANES]; parameters.len() / LANES] };
+        head.copy(parameters);
+        head
+    }
+
+    #[inline(always)]
+    pub fn copy(&mut self, parameters: &[Parameters]) {
+        self.rows.iter_mut().zip(parameters).for_each(|(row, it)| *row = it.weights);
+        for (block, rows) in self.transposed.iter_mut().zip(self.rows.as_chunks::<LANES>().0) {
+            *block = from_fn(|unit| from_fn(|product| rows[product][unit]));
+        }
+    }
+
+    /// Adds the gradient, and gives the network's chance. It leaves in each of `products` the
+    /// loss's slope by it.
+    #[inline(always)]
+    pub fn learn(&self, products: &mut [Row], chance: f32, gradient: &mut [Row]) -> f32 {
+        let count = products.len() * LANES;
+        let ((rows, rest), (row_slopes, rest_slopes)) =
+            (self.rows.split_at(count), gradient.split_at_mut(count));
+        let ([biases, outputs, last], [bias_slopes, output_slopes, last_slopes]) =
+            (rest, rest_slopes)
+        else {
+            unreachable!("a head ends in three rows");
+        };
+        // Four sums, so that each addition need not wait for the last.
+        let mut parts = [*biases, [0.0; LANES], [0.0; LANES], [0.0; LANES]];
+        for (rows, products) in
+            rows.as_chunks::<4>().0.iter().zip(products.as_flattened().as_chunks::<4>().0)
+        {
+            for at in 0..4 {
+                add_scaled(&mut parts[at], &rows[at], products[at]);
+            }
+        }
+        let sums: Row = from_fn(|at| (parts[0][at] + parts[1][at]) + (parts[2][at] + parts[3][at]));
+        let least: Row = from_fn(|unit| if unit < SIGNED_UNITS { -LIMIT } else { 0.0 });
+        let hidden: Row = from_fn(|unit| within(sums[unit], least[unit], LIMIT));
+        let logit = dot(&hidden, outputs) + last[0];
+        let predicted = logistic(logit.into()) as f32;
+        let doubts = unsigned(last);
+
+        let error = predicted - chance;
+        let doubt_slope = doubt_slope(dot(&hidden, &doubts) + last[1], logit, chance);
+        let mut terms = unsigned(&from_fn(|unit| hidden[unit] * doubt_slope));
+        (terms[0], terms[1]) = (error, doubt_slope);
+        add_scaled(last_slopes, &terms, 1.0);
+        add_scaled(output_slopes, &hidden, error);
+        #[expect(clippy::float_cmp, reason = "a sum that was not clipped is copied exactly")]
+        let slopes: Row = from_fn(|unit| {
+            doubt_slope.mul_add(doubts[unit], error * outputs[unit])
+                * f32::from(hidden[unit] == sums[unit])
+        });
+        let slopes = std::hint::black_box(&slopes);
+        add_scaled(bias_slopes, slopes, 1.0);
+        for (row_slopes, &product) in row_slopes.iter_mut().zip(products.as_flattened()) {
+            add_scaled(row_slopes, slopes, product);
+        }
+        for (products, weights) in products.iter_mut().zip(&self.transposed) {
+            let mut sums = [0.0; LANES];
+            for (weights, &slope) in weights.iter().zip(slopes) {
+                add_scaled(&mut sums, weights, slope);
+            }
+            *products = sums;
+        }
+        predicted
+    }
+}
+
+/// A row without the signed units, in whose places a head's last row has its two biases.
+#[inline(always)]
+fn unsigned(row: &Row) -> Row {
+    from_fn(|unit| if unit < SIGNED_UNITS { 0.0 } else { row[unit] })
+}
+
+/// The slope of the doubt's loss, for which the logit's error follows Laplace's distribution.
+#[inline(always)]
+fn doubt_slope(doubt: f32, logit: f32, chance: f32) -> f32 {
+    /// Small, so that the logit has first call on the hidden units.
+    const WEIGHT: f32 = 0.02;
+    /// Beyond this, all logits mean the same.
+    const SURE: f32 = 4.0;
+    /// Without this, the doubt of a decided position would fall without end.
+    const LEAST_ERROR: f32 = 0.05;
+    /// One surprise should not outweigh a batch.
+    const MAX_RATIO: f32 = 8.0;
+    const USUAL_ERROR: f32 = Estimate::USUAL_UNCERTAINTY as f32 / SCORE_PER_LOGIT as f32;
+
+    let label = libm::logf(chance / (1.0 - chance));
+    let error = (within(logit, -SURE, SURE) - within(label, -SURE, SURE)).abs() + LEAST_ERROR;
+    WEIGHT * (1.0 - within(error / (USUAL_ERROR * libm::exp2f(doubt)), 0.0, MAX_RATIO))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::eval::network::{Accumulators, FIRST_UNIT, HEAD_UNIT, Inputs, Network, Shape};
+    use crate::game::Side;
+    use crate::simd::Portable;
+
+    #[test]
+    fn a_network_is_as_uncertain_as_its_labels_are_scattered() {
+        let shape = Shape { words: 1, word_bits: 2, amounts: 0, width: 2 * LANES, heads: 1 };
+        let scatters = [0.2, 1.5];
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let start: Vec<_> =
+            (0..shape.head_weights()).map(|_| random.random_range(-250..250)).collect();
+        let mut parameters: Vec<_> = Parameters::of(&start, HEAD_UNIT).collect();
+        for _ in 0..2000 {
+            let (head, mut gradient) = (Head::new(&parameters), vec![[0.0; LANES]; LANES + 3]);
+            for (flag, scatter) in scatters.into_iter().enumerate() {
+                for logit in [-scatter, scatter] {
+                    let products = from_fn(|at| f32::from(at == flag));
+                    head.learn(&mut [products], logistic(logit) as f32, &mut gradient);
+                }
+            }
+            parameters.iter_mut().zip(&gradient).for_each(|(it, row)| it.step(row, 0.002, 1.0));
+        }
+
+        // Each flag makes one product 1.
+        let mut weights = vec![0; shape.first_weights()];
+        for flag in 0..scatters.len() {
+            weights[flag * shape.width + flag] = FIRST_UNIT;
+            weights[flag * shape.width + LANES + flag] = FIRST_UNIT;
+        }
+        weights.extend(parameters.iter().flat_map(|it| it.quantised(HEAD_UNIT)));
+        let network = Network::new(shape, &weights);
+        for (flag, scatter) in scatters.into_iter().enumerate() {
+            let inputs = Inputs::new(&[1 << flag], &[], 0);
+            let Estimate { score, uncertainty } = Accumulators::new(shape, &network).evaluate(
+                Portable,
+                shape,
+                &network,
+                Side::P1,
+                &inputs,
+            );
+            let error = f64::from(uncertainty) / f64::from(SCORE_PER_LOGIT);
+            assert!(score.abs() < 10 && (error - scatter).abs() < 0.2, "{score}, {uncertainty}");
+        }
+    }
+}
