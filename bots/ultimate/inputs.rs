@@ -46,7 +46,7 @@ fn side_bits(own: u16, other: u16) -> u64 {
 
 /// The cells that win a small board for the mover and for the opponent, from its word.
 #[inline(always)]
-fn winning_cells(word: u64) -> [u16; 2] {
+fn threats_in(word: u64) -> [u16; 2] {
     [(word >> 9) as u16 & NINE, (word >> (9 + SIDE_BITS)) as u16 & NINE]
 }
 
@@ -67,7 +67,7 @@ impl Encoder for UltimateEncoder {
         for (board, word) in words[..9].iter_mut().enumerate() {
             *word = table[pattern([boards.marks[own][board], boards.marks[other][board]])];
             empty.insert(board, boards.empty(board) * (boards.open >> board & 1));
-            for (side, cells) in winning_cells(*word).into_iter().enumerate() {
+            for (side, cells) in threats_in(*word).into_iter().enumerate() {
                 winning[side].insert(board, cells);
                 winnable[side] |= u16::from(cells != 0) << board;
             }
@@ -81,7 +81,7 @@ impl Encoder for UltimateEncoder {
 
         let (mut legal, mut decisive) = (0, [0; 2]);
         for board in boards.allowed.cells() {
-            let [own, other] = winning_cells(words[board as usize]);
+            let [own, other] = threats_in(words[board as usize]);
             legal |= boards.empty(board as usize);
             decisive = [decisive[0] | own, decisive[1] | other];
         }
