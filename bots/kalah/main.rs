@@ -1,15 +1,18 @@
 //! The Kalah engine.
 
 mod evaluation;
+mod inputs;
 #[path = "../mancala/mod.rs"]
 mod mancala;
 mod solver;
 mod strategy;
 mod tablebase;
+mod turn;
 
 use std::process::ExitCode;
 
-use evaluation::{HandFeatures, KalahEncoder};
+use evaluation::HandFeatures;
+use inputs::KalahEncoder;
 use ludus::engine::Bot;
 use ludus::eval::{Nnue, Slot};
 use ludus::games::kalah::Kalah;

@@ -15,15 +15,20 @@ impl Strategy for KalahStrategy {
 
     const SELECTIVITY: Selectivity = Selectivity {
         tt_depth: 2,
-        aspiration: 40,
-        quiescence_plies: 2,
-        static_order_depth: 7,
-        lmr_percent: 101,
-        rfp_depth: 5,
-        rfp_base: 25,
-        rfp_margin: 66,
+        aspiration: 33,
+        quiescence_plies: 1,
+        static_order_depth: 13,
+        lmr_percent: 107,
+        lmr_eval_percent: 15,
+        lmr_cut_percent: 30,
+        rfp_depth: 10,
+        rfp_base: 48,
+        rfp_margin: 27,
+        razor_depth: 2,
+        razor_percent: 310,
         probcut_depth: 4,
-        probcut_margin: 144,
+        probcut_margin: 72,
+        uncertainty_percent: 60,
         ..Selectivity::SAFE
     };
 

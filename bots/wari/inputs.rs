@@ -23,8 +23,7 @@ fn side_words(board: &Board) -> [u64; 3] {
         greatest = greatest.max(seeds);
         count += u32::from(seeds > 0);
     }
-    let needed = (SEEDS / 2).saturating_sub(board.own.store());
-    [1 << needed, sizes, 1 << greatest | 1 << (21 + count.min(3))]
+    [pits::needed(SEEDS, board), sizes, 1 << greatest | 1 << (21 + count.min(3))]
 }
 
 pub struct WariEncoder;
@@ -32,18 +31,12 @@ pub struct WariEncoder;
 impl Encoder for WariEncoder {
     type Game = Wari;
 
-    const SHAPE: Shape = Shape { words: pits::SHAPE.words + 6, width: 256, ..pits::SHAPE };
+    const SHAPE: Shape = pits::SHAPE;
 
     #[inline(always)]
     fn inputs<C: Cpu>(_: C, game: &Wari, board: &Board) -> Inputs {
-        let mut inputs = pits::inputs(board, (*game == Wari::Awari).into());
-        let swapped = Board { own: board.other, other: board.own, ..*board };
-        let (own, other) = (side_words(board), side_words(&swapped));
-        for kind in 0..own.len() {
-            inputs.words[pits::SHAPE.words + 2 * kind] = own[kind];
-            inputs.words[pits::SHAPE.words + 2 * kind + 1] = other[kind];
-        }
-        inputs
+        let sides = [side_words(board), side_words(&board.passed_on())];
+        pits::inputs(board, (*game == Wari::Awari).into(), sides)
     }
 
     #[inline(always)]

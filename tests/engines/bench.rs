@@ -4,12 +4,12 @@ use crate::process::lines;
 
 const COUNTS: [(&str, u64); 12] = [
     ("wari", 3_960_123),
-    ("kalah", 325_632),
+    ("kalah", 185_722),
     ("tictactoe", 2361),
     ("tictactoe3d", 5845),
     ("supertictactoe", 1_091_484),
     ("qubic", 746_143),
-    ("ultimate", 3_484_060),
+    ("ultimate", 695_959),
     ("connect4", 6_711_526),
     ("delta", 2_753_558),
     ("amazons", 1_149_216),
