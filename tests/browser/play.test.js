@@ -159,6 +159,8 @@ test("Amazons is played on an oblong board", () =>
     await click(page, "f5 d3");
     await plies(page, 1);
     assert.deepEqual(await movesOf(page), ["b1-f5/d3"]);
+    // The move is listed before the board takes the next.
+    await page.locator('.hits [role="button"][data-spot="a4"]').waitFor();
     assert.deepEqual(await targets(page), ["a4", "b5", "e5", "f4"]);
   }));
 
