@@ -212,18 +212,20 @@ mod tests {
         let (up, down) = (cpu.shift_up(a, counts), cpu.shift_down(a, counts));
         let logic = [cpu.and(a, b), cpu.or(a, b), cpu.and_not(a, b)];
         let (mut changes, scratch) = (vec![0; 513], &mut bytemuck::Zeroable::zeroed());
-        let mut count = |change| match change {
+        let count = |changes: &mut [i16], change| match change {
             Change::One(place, sign) => changes[place] += sign,
             Change::Pair(gained, lost) => {
                 changes[gained] += 1;
                 changes[lost] -= 1;
             }
         };
-        cpu.list_changes([&a.0, &b.0], [64, 512], scratch, &mut count);
-        cpu.for_each_change(scratch, count);
+        cpu.list_changes([&a.0, &b.0], [64, 512], scratch, |it| count(&mut changes, it));
+        let mut again = vec![0; 513];
+        cpu.for_each_change(scratch, |it| count(&mut again, it));
+        assert_eq!(changes, again);
         changes.pop();
         let bit = |words: Words, place: usize| (words.0[place / 64] >> (place % 64) & 1) as i16;
-        assert!((0..512).all(|place| changes[place] == 2 * (bit(b, place) - bit(a, place))));
+        assert!((0..512).all(|place| changes[place] == bit(b, place) - bit(a, place)));
         (blocks, logic, [up, down, cpu.swap_words(a), cpu.swap_pairs(a)], changes)
     }
 

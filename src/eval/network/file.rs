@@ -151,8 +151,14 @@ mod tests {
 
     use super::*;
     use crate::eval::network::{Accumulators, Inputs, Network};
+    use crate::eval::score::Estimate;
     use crate::game::Side;
     use crate::simd::Portable;
+
+    fn judged(shape: Shape, weights: &Weights, inputs: &Inputs) -> Estimate {
+        let network = Network::new(shape, &weights.value_with_uncertainty(shape));
+        Accumulators::new(shape, &network).evaluate(Portable, shape, &network, Side::P1, inputs)
+    }
 
     #[test]
     fn a_smaller_network_gives_the_same_scores_in_a_larger_shape() {
@@ -168,6 +174,8 @@ mod tests {
         let file = Format { game: "a game with a long name", shape: small, policy_inputs: 2 };
         let bytes = file.encode(&weights);
         assert_eq!(file.decode(&bytes).unwrap(), weights);
+        let older = Weights { has_uncertainty: false, ..weights.clone() };
+        assert_eq!(file.decode(&file.encode(&older)).unwrap(), older);
         assert!(Format { policy_inputs: 1, ..file }.decode(&bytes).is_err());
 
         let padded = Format { shape: large, policy_inputs: 5, ..file }.decode(&bytes).unwrap();
@@ -175,16 +183,8 @@ mod tests {
         for head in (0..50).map(|turn| turn % 2) {
             let words = [(); 40].map(|()| random.random_range(0..1 << 50));
             let inputs = Inputs::new(&words, &[random.random_range(-3..3), 4, 5], head);
-            let [before, after] = [(small, &weights), (large, &padded)].map(|(shape, weights)| {
-                let network = Network::new(shape, &weights.value);
-                Accumulators::new(shape, &network).evaluate(
-                    Portable,
-                    shape,
-                    &network,
-                    Side::P1,
-                    &inputs,
-                )
-            });
+            let (before, after) =
+                (judged(small, &weights, &inputs), judged(large, &padded, &inputs));
             assert_eq!(before, after);
         }
     }
@@ -196,15 +196,7 @@ mod tests {
         let [before, after] = [false, true].map(|has_uncertainty| {
             let value = vec![100; shape.weights()];
             let bytes = file.encode(&Weights { value, policy: Vec::new(), has_uncertainty });
-            let weights = file.decode(&bytes).unwrap().value_with_uncertainty(shape);
-            let (network, inputs) = (Network::new(shape, &weights), Inputs::new(&[1], &[], 1));
-            Accumulators::new(shape, &network).evaluate(
-                Portable,
-                shape,
-                &network,
-                Side::P1,
-                &inputs,
-            )
+            judged(shape, &file.decode(&bytes).unwrap(), &Inputs::new(&[1], &[], 1))
         });
         assert_eq!(before, after.score.into());
         assert!(after.uncertainty > before.uncertainty);
