@@ -12,6 +12,7 @@ pub const PUCT: LightPuct = LightPuct {
     first_play_reduction: [65, 18],
     narrowing: 850,
     policy_temperature: 1300,
+    burst: 250,
 };
 
 /// The squares that both sides can reach.

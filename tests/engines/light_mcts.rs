@@ -58,3 +58,17 @@ fn every_cpu_path_grows_the_same_tree() {
     });
     assert_eq!([&narrower, &portable], [&widest; 2]);
 }
+
+#[test]
+fn bursts_of_any_size_give_about_the_score_of_single_simulations() {
+    let moves = "a4-a1/a2 a7-c5/b4 d1-c1/b1";
+    let [single, usual, largest] = ["Burst=0", "Burst=250", "Burst=1000"].map(|burst| {
+        let mut engine = Conversation::start("amazons", &["--tunable", "-o", burst]);
+        last_report(&mut engine, moves, "go nodes 8000", "cp")[0].parse::<i32>().unwrap()
+    });
+    assert!(single > 200, "{single}");
+    assert!(
+        [usual, largest].iter().all(|it| (it - single).abs() < single / 4),
+        "{usual} {largest}"
+    );
+}

@@ -3,6 +3,7 @@
 //! [`Mcts`](super::Mcts) works hard to make the most of each evaluation, which here would take most
 //! of the time. This one only keeps means, and proves nothing.
 
+mod burst;
 mod node;
 mod progress;
 mod puct;
@@ -120,7 +121,7 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>> Searcher for LightMcts<S, E> {
                 on_cpu!(settings.cpu, |cpu| {
                     let mut worker = Worker::new(cpu, game, (evaluator, scratch), tree, puct);
                     while let Some(count) = progress.book() {
-                        worker.simulate(position, count);
+                        worker.simulate(position, count as u32);
                         after_batch();
                         if tree.is_full() {
                             break;

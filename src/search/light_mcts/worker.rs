@@ -6,6 +6,7 @@ use std::f32::consts::LOG2_E;
 use std::ops::Range;
 
 use super::LightPuct;
+use super::burst::Burst;
 use super::node::{Link, Node, Record};
 use super::tree::SharedTree;
 use crate::eval::network::RATING_PER_LOGIT;
@@ -16,8 +17,6 @@ use crate::simd::Cpu;
 
 /// A position first gets so many children, and so many times more whenever all are tried.
 const WIDENING: usize = 4;
-/// Beyond so many visits a mean forgets its oldest, since a float could not take in a new one.
-const MOST_WEIGHT: u32 = 1 << 20;
 /// The score whose value is a half. Unlike chances, values still tell large scores apart.
 const HALF_VALUE: f32 = 2.0 * SCORE_PER_LOGIT as f32;
 /// What stands for 1 in the sum of a policy's weights.
@@ -49,11 +48,12 @@ pub struct Worker<'a, E: Evaluator, C> {
     exploration: [f32; 2],
     first_play_reduction: [f32; 2],
     narrowing: f32,
+    burst: f32,
     bits_per_rating: f32,
     /// The places that this thread may fill.
     plot: Range<usize>,
-    /// The nodes above a leaf, each with -1 if the turn passes after it, and otherwise 1.
-    path: Vec<(Node<'a>, f32)>,
+    /// The bursts above the one under way.
+    path: Vec<Burst<'a, E::Game>>,
     /// A position's steps, each under its rating.
     rated: Vec<i32>,
 }
@@ -76,6 +76,7 @@ impl<'a, E: Evaluator, C: Cpu> Worker<'a, E, C> {
             exploration: puct.exploration.map(share),
             first_play_reduction: puct.first_play_reduction.map(share),
             narrowing: share(puct.narrowing),
+            burst: share(puct.burst),
             bits_per_rating: LOG2_E / RATING_PER_LOGIT as f32 / share(puct.policy_temperature),
             plot: 0..0,
             path: Vec::with_capacity(64),
@@ -84,53 +85,84 @@ impl<'a, E: Evaluator, C: Cpu> Worker<'a, E, C> {
     }
 
     /// Runs so many simulations. In a full tree they end where it does.
-    pub fn simulate(&mut self, root: &Position<E::Game>, count: u64) {
+    pub fn simulate(&mut self, root: &Position<E::Game>, mut count: u32) {
         self.cpu.run(
             #[inline(always)]
             || {
-                for _ in 0..count {
-                    let value = self.descend(*root);
-                    self.back_up(value);
+                while count > 0 {
+                    let size = self.burst_size(self.tree.root(), count);
+                    self.run_burst(*root, size);
+                    count -= size;
                 }
             },
         );
     }
 
-    /// Finds a leaf, and gives its value. Its steps are rated only on a second visit, which most
-    /// leaves never get.
+    /// The simulations that go to a node together, of `most`.
     #[inline(always)]
-    fn descend(&mut self, mut position: Position<E::Game>) -> f32 {
-        let (game, mut node) = (self.game, self.tree.root());
-        let mut untried = 0.0;
-        self.path.clear();
+    fn burst_size(&self, node: Node, most: u32) -> u32 {
+        most.min(1 + (node.record().visits as f32 * self.burst) as u32)
+    }
+
+    /// Takes simulations from the root to leaves, in ever smaller bursts, and their values back.
+    #[inline(always)]
+    fn run_burst(&mut self, position: Position<E::Game>, size: u32) {
+        let mut burst = Burst::enter(self.tree.root(), position, size, 0.0);
         loop {
-            let (mut link, record) = (node.link(), node.record());
-            let mean = if record.visits == 0 { untried } else { record.mean };
-            node.set_record(Record { visits: record.visits.saturating_add(1), mean });
-            let (mover, is_mid_move) = (game.mover(&position), game.is_mid_move(&position));
-            let last_child = self.tree.children(link).next_back();
-            if last_child.is_none()
-                && !is_mid_move
-                && let Some(outcome) = game.outcome(&position)
-            {
-                self.path.push((node, 1.0));
-                return of_outcome(outcome, mover).signum() as f32;
+            if let Some(below) = self.send_on(&mut burst) {
+                self.path.push(std::mem::replace(&mut burst, below));
+                continue;
             }
-            let is_all_tried = || last_child.is_none_or(|child| child.record().visits > 0);
-            if (record.visits > 0 || self.path.is_empty()) && !link.is_whole() && is_all_tried() {
-                link = self.widen(node, link, &position);
+            let Some(above) = self.leave(burst) else { return };
+            burst = above;
+        }
+    }
+
+    /// Sends some of a burst to a child, or else ends all that is left of it here. A leaf's steps are
+    /// rated only on a second visit, which most leaves never get.
+    #[inline(always)]
+    fn send_on(&mut self, burst: &mut Burst<'a, E::Game>) -> Option<Burst<'a, E::Game>> {
+        let (game, node, own, position) = (self.game, burst.node, burst.own, &burst.position);
+        let (mover, is_mid_move) = (game.mover(position), game.is_mid_move(position));
+        let mut link = node.link();
+        let last_child = self.tree.children(link).next_back();
+        if last_child.is_none()
+            && !is_mid_move
+            && let Some(outcome) = game.outcome(position)
+        {
+            burst.end_with(of_outcome(outcome, mover).signum() as f32);
+            return None;
+        }
+        let is_all_tried = || last_child.is_none_or(|child| child.record().visits > 0);
+        if (own.visits > 0 || self.path.is_empty()) && !link.is_whole() && is_all_tried() {
+            link = self.widen(node, link, position);
+        }
+        let Some(first) = self.tree.children(link).next() else {
+            burst.end_with(value_of(self.evaluator.score(self.cpu, self.scratch, game, position)));
+            return None;
+        };
+        // Whether the turn passes is taken to be the same after every step.
+        let passes = game.mover(&game.play(position, first.link().step())) != mover;
+        burst.sign = if passes { -1.0 } else { 1.0 };
+        let child = self.select(link, own, burst.sign, is_mid_move).unwrap_or(first);
+        let size = self.burst_size(child, burst.left);
+        burst.left -= size;
+        burst.own.visits = own.visits.saturating_add(size);
+        let next = game.play(position, child.link().step());
+        Some(Burst::enter(child, next, size, burst.sign * own.mean))
+    }
+
+    /// Records a finished burst, and those above that it finishes. Gives the first that it does not.
+    #[inline(always)]
+    fn leave(&mut self, mut burst: Burst<'a, E::Game>) -> Option<Burst<'a, E::Game>> {
+        loop {
+            burst.record();
+            let mut above = self.path.pop()?;
+            above.sum += above.sign * burst.sum;
+            if above.left > 0 {
+                return Some(above);
             }
-            let Some(first) = self.tree.children(link).next() else {
-                self.path.push((node, 1.0));
-                return value_of(self.evaluator.score(self.cpu, self.scratch, game, &position));
-            };
-            // Whether the turn passes is taken to be the same after every step.
-            let passes = game.mover(&game.play(&position, first.link().step())) != mover;
-            let sign = if passes { -1.0 } else { 1.0 };
-            self.path.push((node, sign));
-            node = self.select(link, Record { mean, ..record }, sign, is_mid_move).unwrap_or(first);
-            untried = sign * mean;
-            position = game.play(&position, node.link().step());
+            burst = above;
         }
     }
 
@@ -177,8 +209,10 @@ impl<'a, E: Evaluator, C: Cpu> Worker<'a, E, C> {
             },
         );
         let rated = &rated[..steps];
+        // Without a sign, those below the limit wrap round to the top, so no branch is needed.
         let best_below = |limit: i32| {
-            rated.iter().map(|&it| if it < limit { it } else { i32::MIN }).fold(i32::MIN, i32::max)
+            let most = rated.iter().map(|it| it.wrapping_sub(limit) as u32).fold(0, u32::max);
+            limit.wrapping_add_unsigned(most)
         };
         let mut next = best_below(i32::MAX);
         let (top, bits_per_rating) = (next >> 16, self.bits_per_rating);
@@ -202,15 +236,5 @@ impl<'a, E: Evaluator, C: Cpu> Worker<'a, E, C> {
         let link = link.with_children(places, wanted >= steps);
         node.set_link(link);
         link
-    }
-
-    #[inline(always)]
-    fn back_up(&self, mut value: f32) {
-        for &(node, sign) in self.path.iter().rev() {
-            let Record { visits, mean } = node.record();
-            value *= sign;
-            let weight = visits.clamp(1, MOST_WEIGHT) as f32;
-            node.set_record(Record { visits, mean: mean + (value - mean) / weight });
-        }
     }
 }
