@@ -42,6 +42,28 @@ class Trainer(unittest.TestCase):
         self.assertLess(contacts(0), 0.5)
         self.assertGreater(contacts(100), 0.6)
 
+    def test_a_turned_position_keeps_each_label_with_its_point(self):
+        def points(rows):
+            batch = dataset.unpack(5, rows)
+            labels = [batch.labels.policy[:, None, :-1], batch.labels.ownership[:, None]]
+            return torch.cat([batch.planes.flatten(2), *labels], 1).transpose(0, 2).flatten(1)
+
+        rows = dataset.label(TEACHER, 5, 1, seed=1)
+        images = [dataset.turned(5, rows, symmetry) for symmetry in range(8)]
+        self.assertTrue(images[0].equal(rows))
+        self.assertEqual(len(torch.stack(images).unique(dim=0)), 8)
+        for image in images:
+            self.assertTrue(points(image).unique(dim=0).equal(points(rows).unique(dim=0)))
+            self.assertTrue(dataset.unpack(5, image).globals_.equal(rows[:, 25:44]))
+
+    def test_each_pass_shows_every_position_of_the_round(self):
+        rows = {size: torch.rand(3, sum(dataset.widths(size))) for size in range(2, 20)}
+        with mock.patch("dataset.label", side_effect=lambda _, size, *rest: rows[size]) as label:
+            batches = dataset.round_of(TEACHER._replace(large_games=5, passes=3), seed=1)
+        self.assertIn((19, 5), [call.args[1:3] for call in label.call_args_list])
+        shown = torch.cat([part for size, part in batches if size == 19])
+        self.assertEqual((len(shown), len(shown.unique(dim=0))), (9, 9))
+
     def test_an_engine_in_the_working_folder_is_found(self):
         teacher = dataset.Teacher(Path("./ludus-go"), BUILT_IN.absolute())
         with contextlib.chdir(ENGINE.parent):
@@ -61,7 +83,7 @@ class Trainer(unittest.TestCase):
     def test_an_interrupted_run_ends_as_a_whole_one_does_and_has_learned(self):
         def run(name):
             plan = {"engine": ENGINE, "teacher": BUILT_IN, "rounds": 2, "start": None, "seed": 0}
-            plan |= {"pace": 1.0, "brawling": 0}
+            plan |= {"pace": 1.0, "brawling": 0, "large_games": 1, "passes": 1}
             train.train(argparse.Namespace(folder=self.folder / name, threads=2, **plan))
             return self.folder / name / "network.bin.gz"
 

@@ -36,6 +36,9 @@ class Teacher(NamedTuple):
     engine: Path
     network: Path
     brawling_percent: int = 0
+    large_games: int = GAMES[19]
+    # How often each position is shown, turned another way each time.
+    passes: int = 1
 
 
 def label(teacher: Teacher, size: int, games: int, seed: int) -> Tensor:
@@ -54,19 +57,33 @@ def widths(size: int) -> list[int]:
     return [size * size, GLOBALS, size * size + 1, size * size, 3, 3]
 
 
+def turned(size: int, rows: Tensor, symmetry: int) -> Tensor:
+    """The same positions and labels, in one of the board's eight symmetries."""
+    grid = torch.arange(size * size).view(size, size).rot90(symmetry)
+    points = (grid if symmetry < 4 else grid.T).flatten()
+    places = torch.arange(rows.shape[1])
+    flags, globals_, policy, ownership, *rest = torch.split(places, widths(size))
+    columns = [flags[points], globals_, policy[points], policy[-1:], ownership[points], *rest]
+    return rows[:, torch.cat(columns)]
+
+
 def round_of(teacher: Teacher, seed: int) -> Round:
     chance = random.Random(seed)
     generator = torch.Generator().manual_seed(seed)
     others = [OTHER_SIZES[(7 * seed + turn * 8) % len(OTHER_SIZES)] for turn in range(2)]
-    games = GAMES | {size: min(OTHER_POINTS // size**4, 400) for size in others}
-    batches = []
-    for size, count in games.items():
-        rows = label(teacher, size, count, chance.getrandbits(60))
-        shuffled = rows[torch.randperm(len(rows), generator=generator)]
-        parts = max(len(rows) * size * size // BATCH_POINTS, 1)
-        batches += [(size, part) for part in shuffled.tensor_split(parts)]
-    chance.shuffle(batches)
-    return batches
+    games = GAMES | {19: teacher.large_games}
+    games |= {size: min(OTHER_POINTS // size**4, 400) for size in others}
+    labelled = {size: label(teacher, size, games[size], chance.getrandbits(60)) for size in games}
+    passes = []
+    for symmetry in range(teacher.passes):
+        batches = []
+        for size, rows in labelled.items():
+            shuffled = turned(size, rows, symmetry)[torch.randperm(len(rows), generator=generator)]
+            parts = max(len(rows) * size * size // BATCH_POINTS, 1)
+            batches += [(size, part) for part in shuffled.tensor_split(parts)]
+        chance.shuffle(batches)
+        passes += batches
+    return passes
 
 
 def rounds_of(teacher: Teacher, seeds: range) -> Iterator[Round]:

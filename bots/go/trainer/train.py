@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from dataset import Batch, Teacher, rounds_of, unpack
+from dataset import GAMES, Batch, Teacher, rounds_of, unpack
 from model import Model, Outputs
 from muon import Muon
 
@@ -111,7 +111,8 @@ def train(plan: argparse.Namespace) -> None:
     elif plan.start:
         run.model.read(plan.start)
     seeds = range(plan.seed * 1000 + run.rounds, plan.seed * 1000 + rounds)
-    for batches in rounds_of(Teacher(plan.engine, plan.teacher, plan.brawling), seeds):
+    teacher = Teacher(plan.engine, plan.teacher, plan.brawling, plan.large_games, plan.passes)
+    for batches in rounds_of(teacher, seeds):
         started = time.monotonic()
         by_size: dict[int, list[Tensor]] = {9: [], 19: []}
         for done in range(0, len(batches), plan.threads):
@@ -142,11 +143,15 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="chooses the games")
     parser.add_argument("--pace", type=float, default=1.0, help="scales the learning rate")
     parser.add_argument("--brawling", type=int, default=0, help="the percentage of close fights")
+    parser.add_argument("--large-games", type=int, default=GAMES[19], help="a round's on 19x19")
+    parser.add_argument(
+        "--passes", type=int, choices=range(1, 9), default=1, help="the uses of each position"
+    )
     parser.add_argument("--engine", type=Path, default=Path("target/release/ludus-go"))
     parser.add_argument("--threads", type=int, default=1, help="the batches of one step")
     arguments = parser.parse_args()
-    if arguments.threads < 1:
-        parser.error("--threads must be at least 1")
+    if min(arguments.threads, arguments.large_games) < 1:
+        parser.error("--threads and --large-games must be at least 1")
     if not 0 < arguments.pace <= 1:
         parser.error("--pace must be above 0 and at most 1")
     prepare_thread()
