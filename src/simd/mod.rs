@@ -161,7 +161,8 @@ pub struct Portable;
 impl Cpu for Portable {
     const SUMS: usize = 2;
 
-    #[inline(always)]
+    /// Inlined, a recursive search would be compiled several times over.
+    #[inline(never)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }

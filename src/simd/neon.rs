@@ -18,8 +18,8 @@ impl Neon {
 impl Cpu for Neon {
     const SUMS: usize = 6;
 
-    /// The whole program is compiled for these instructions.
-    #[inline(always)]
+    /// The whole program is compiled for these instructions. If this were always inlined, a
+    /// recursive search would be compiled several times over.
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
