@@ -8,14 +8,21 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use super::games_file::GamesFile;
 use super::labels::{Labelled, Labelling};
 use super::selfplay::PlayedGame;
-use crate::eval::{Encoder, Position};
+use crate::eval::{Encoder, Inputs, Position};
 use crate::game::Game;
+use crate::simd::Portable;
 
 /// The last of so many games is never trained on.
 const GAMES_PER_HELD_OUT: usize = 32;
 
 pub fn is_held_out(number: usize) -> bool {
     number % GAMES_PER_HELD_OUT == GAMES_PER_HELD_OUT - 1
+}
+
+/// For where speed does not matter, so that an encoder is not compiled again there.
+#[inline(never)]
+pub fn inputs_of<E: Encoder>(game: &E::Game, position: &Position<E::Game>) -> Inputs {
+    E::inputs(Portable, game, position)
 }
 
 /// A position, with the mover's chance of winning it.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::dataset::{Dataset, is_held_out};
+use super::dataset::{Dataset, inputs_of, is_held_out};
 use super::folder::Folder;
 use super::games_file::GamesFile;
 use super::jobs::game_of;
@@ -16,7 +16,6 @@ use super::labels::Labelled;
 use crate::eval::{Encoder, Inputs, Position};
 use crate::files::write_whole_with;
 use crate::game::{Dialect, Move, Notation, Step};
-use crate::simd::Portable;
 
 /// A position, and where it comes from.
 struct Row<'a, E: Encoder> {
@@ -30,7 +29,7 @@ struct Row<'a, E: Encoder> {
 
 impl<E: Encoder> Row<'_, E> {
     fn inputs(&self) -> Inputs {
-        E::inputs(Portable, self.game, self.labelled.position)
+        inputs_of::<E>(self.game, self.labelled.position)
     }
 
     fn position_text(&self) -> String {

@@ -13,7 +13,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::dataset::{Dataset, Sample, is_held_out};
+use super::dataset::{Dataset, Sample, inputs_of, is_held_out};
 use super::games_file::GamesFile;
 use super::policy::{PolicyLearner, PolicyModel};
 use super::progress::Timer;
@@ -84,11 +84,11 @@ impl<E: Encoder> Trainer<'_, E> {
         Xoshiro256PlusPlus::seed_from_u64(mix_pair(self.seed, stream as u64))
     }
 
-    fn begin<C: Cpu>(&self, cpu: C, start: Option<&Weights>) -> Result<Trained> {
+    fn begin(&self, start: Option<&Weights>) -> Result<Trained> {
         let (mut random, mut samples) = (self.random(usize::MAX), Vec::new());
         self.dataset.draw(4 * BATCH, &mut samples, &mut random)?;
         let inputs =
-            |it: &Sample<_>| E::inputs(cpu, &self.dataset.games[it.rules as usize], &it.position);
+            |it: &Sample<_>| inputs_of::<E>(&self.dataset.games[it.rules as usize], &it.position);
         let examples: Vec<_> = samples.iter().map(inputs).collect();
         let value = start.map(|it| it.value_with_uncertainty(E::SHAPE));
         let value = ValueModel::new(E::SHAPE, value.as_deref(), &examples, &mut random);
@@ -119,7 +119,7 @@ impl<E: Encoder> Trainer<'_, E> {
                 && it.policy.as_ref().map_or(0, PolicyModel::inputs) == E::POLICY_INPUTS
         };
         let resumed = stored::resume(self.checkpoint, is_sound)?;
-        let mut trained = resumed.map_or_else(|| self.begin(cpu, start), Ok)?;
+        let mut trained = resumed.map_or_else(|| self.begin(start), Ok)?;
         let mut learner = ValueLearner::new(E::SHAPE, &trained.value);
         let (mut chunk, mut saving): (Chunk<E>, _) = (from_fn(|_| Vec::new()), Timer::for_saving());
         // The last chunk is whole, so that the error at the end is a mean of many batches.
