@@ -115,6 +115,13 @@ fn with_manners(judgement: &Judgement, candidates: &[Candidate]) -> Step {
     let is_won = || judgement.board.passes() > 0 && judgement.lead(side) > 0.0;
     let is_settled = judgement.is_settled();
     let is_over = is_settled && (judgement.neutral().is_empty() || is_won());
+    // The search fears a move that the opponent has just declined, and a stone against that move
+    // costs a point. If that point loses the game, the count is the only hope.
+    let must_count =
+        judgement.go.clauses().is_by_territory && is_settled && best.value.chance < 0.5 && is_won();
+    if must_count && candidates.iter().any(|it| it.line[0] == PASS) {
+        return PASS;
+    }
     let mut steps = candidates.iter().filter(is_as_good).map(|it| it.line[0]);
     let fitting =
         steps.find(|&step| if is_over { step == PASS } else { is_settled || step != PASS });
