@@ -29,6 +29,13 @@ pub fn rounded(value: f32) -> i16 {
     (within(value, -32767.0, 32767.0) + WHOLE).to_bits() as i16
 }
 
+/// For the body of a loop over rows. With AVX-512, the compiler would otherwise make each vector of
+/// one number from sixteen rows, by slow gathers and scatters.
+#[inline(always)]
+pub fn keep_rows_whole() {
+    std::hint::black_box(());
+}
+
 #[inline(always)]
 pub fn add_scaled(sums: &mut Row, terms: &Row, factor: f32) {
     *sums = from_fn(|lane| terms[lane].mul_add(factor, sums[lane]));

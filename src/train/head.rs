@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::adam::{LIMIT, Parameters, Row, add_scaled, dot, within};
+use super::adam::{LIMIT, Parameters, Row, add_scaled, dot, keep_rows_whole, within};
 use crate::eval::network::SIGNED_UNITS;
 use crate::eval::score::{Estimate, SCORE_PER_LOGIT, logistic};
 use crate::simd::LANES;
@@ -49,6 +49,7 @@ impl Head {
         for (rows, products) in
             rows.as_chunks::<4>().0.iter().zip(products.as_flattened().as_chunks::<4>().0)
         {
+            keep_rows_whole();
             for at in 0..4 {
                 add_scaled(&mut parts[at], &rows[at], products[at]);
             }
@@ -74,9 +75,11 @@ impl Head {
         let slopes = std::hint::black_box(&slopes);
         add_scaled(bias_slopes, slopes, 1.0);
         for (row_slopes, &product) in row_slopes.iter_mut().zip(products.as_flattened()) {
+            keep_rows_whole();
             add_scaled(row_slopes, slopes, product);
         }
         for (products, weights) in products.iter_mut().zip(&self.transposed) {
+            keep_rows_whole();
             let mut sums = [0.0; LANES];
             for (weights, &slope) in weights.iter().zip(slopes) {
                 add_scaled(&mut sums, weights, slope);

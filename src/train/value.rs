@@ -341,10 +341,12 @@ fn step_row<E: Encoder, C: Cpu>(
             }
         }
         // Indexed by a variable, the vectors would be kept in memory all along.
-        let totals: [_; MAX_TILE] = from_fn(|index| [sums[index][0].sums(), sums[index][1].sums()]);
-        for (index, sums) in (start..start + tile).zip(&totals) {
-            let gradient: [f32; Block::LANES] =
-                from_fn(|at| sums[at % 2][at / 2] as f32 * (1.0 / SLOPE_UNIT));
+        let totals: [_; MAX_TILE] = from_fn(|index| [sums[index][0], sums[index][1]]);
+        for (index, &[even, odd]) in (start..start + tile).zip(&totals) {
+            let unit = cpu.splat(1.0 / SLOPE_UNIT);
+            let even = cpu.mul(cpu.converted(bytemuck::cast(even)), unit);
+            let odd = cpu.mul(cpu.converted(bytemuck::cast(odd)), unit);
+            let gradient: [f32; Block::LANES] = from_fn(|at| [even, odd][at % 2].0[at / 2]);
             for (half, gradient) in parameters[index].iter_mut().zip(gradient.as_chunks().0) {
                 half.step(gradient, rate, scale);
             }
