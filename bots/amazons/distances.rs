@@ -17,6 +17,8 @@ pub struct Race {
     pub lead: i32,
     /// The squares that each side reaches in one move.
     pub first: [u128; 2],
+    /// The same in up to two moves, if the race lasts so long.
+    pub second: [u128; 2],
 }
 
 impl Race {
@@ -77,7 +79,7 @@ pub fn king_race<C: Cpu>(cpu: C, board: &Board) -> Race {
             lead += count(0) + count(1) - count(2) - count(3);
         }
     }
-    Race { nearer: sides(nearer), reached: sides(reached), lead, first: [0; 2] }
+    Race { nearer: sides(nearer), reached: sides(reached), lead, first: [0; 2], second: [0; 2] }
 }
 
 /// Races until every one of the `reachable` squares is taken. The lead weighs the first three
@@ -92,6 +94,9 @@ pub fn queen_race<C: Cpu>(cpu: C, board: &Board, reachable: u128) -> Race {
         let [own, other] = reached.squares();
         if weight == 4 {
             race.first = [own, other];
+        }
+        if weight >= 2 {
+            race.second = [own, other];
         }
         race.record([own, other], weight);
         weight /= 2;

@@ -1,4 +1,4 @@
-//! What the Amazons network sees: where the amazons stand, how cramped each is, and counts from
+//! What the Amazons network sees: where the amazons stand, how each is placed, and counts from
 //! the races of both sides to every square.
 
 use ludus::eval::score::Score;
@@ -9,61 +9,17 @@ use ludus::games::amazons::rays::{STRIDE, neighbourhood, queen_reach};
 use ludus::games::amazons::{Amazons, Board};
 use ludus::simd::Cpu;
 
-use crate::distances::{HALF_BOARD, halves, king_race, queen_race};
-use crate::evaluation::{HandFeatures, penalty};
+use crate::distances::{HALF_BOARD, gates, halves, king_race, queen_race};
+use crate::evaluation::HandFeatures;
 use crate::plane::Plane;
 use crate::policy;
+use crate::team::{View, one_hot};
 
 const LARGEST_BOARD: u128 = 1023 * ((1 << (10 * STRIDE)) - 1) / ((1 << STRIDE) - 1);
 
 /// Each degree of contest has a head for whole moves, and one for an arrow that is still to come.
 const SHAPE: Shape =
-    Shape { words: 17, word_bits: HALF_BOARD as usize, amounts: 36, width: 128, heads: 8 };
-
-/// For each set of a square's neighbours, a number that its turned and mirrored images share. There
-/// are 51.
-static SURROUNDINGS: [u8; 512] = {
-    const fn image(pattern: usize, symmetry: usize) -> usize {
-        let (mut image, mut cell) = (0, 0);
-        while cell < 9 {
-            let file = if symmetry & 1 == 0 { cell % 3 } else { 2 - cell % 3 };
-            let rank = if symmetry & 2 == 0 { cell / 3 } else { 2 - cell / 3 };
-            let target = if symmetry & 4 == 0 { 3 * rank + file } else { 3 * file + rank };
-            image |= (pattern >> cell & 1) << target;
-            cell += 1;
-        }
-        image
-    }
-    let (mut classes, mut next, mut pattern) = ([u8::MAX; 512], 0, 0);
-    while pattern < classes.len() {
-        if classes[pattern] == u8::MAX && pattern & 0o020 == 0 {
-            let mut symmetry = 0;
-            while symmetry < 8 {
-                classes[image(pattern, symmetry)] = next;
-                symmetry += 1;
-            }
-            next += 1;
-        }
-        pattern += 1;
-    }
-    classes
-};
-
-/// The penalties of four amazons, the least first, and a flag for each one's empty neighbours.
-#[inline(always)]
-fn amazons(mut amazons: u128, contested: &Plane, empty: &Plane) -> ([i32; 4], [u64; 4]) {
-    let mut found = [0; 4];
-    for slot in &mut found {
-        let square = amazons.first() % u128::BITS;
-        let class = SURROUNDINGS[empty.pattern(square) as usize] % 64;
-        *slot = (penalty(contested.around(square)) / 2 - 18) * 64 + i32::from(class);
-        amazons &= amazons.wrapping_sub(1);
-    }
-    for (low, high) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
-        (found[low], found[high]) = (found[low].min(found[high]), found[low].max(found[high]));
-    }
-    (found.map(|it| it >> 6), found.map(|it| 1 << (it & 63).min(HALF_BOARD as i32 - 1)))
-}
+    Shape { words: 37, word_bits: HALF_BOARD as usize, amounts: 58, width: 128, heads: 8 };
 
 /// Each set of a rank's squares, stood up along the first file.
 static AS_FILE: [u128; 1 << 10] = {
@@ -95,9 +51,25 @@ impl Encoder for AmazonsEncoder {
         let ([own_nearer, other_nearer], [own_first, other_first]) = (queens.nearer, queens.first);
         let shared = own_region & other_region;
         let tied = shared & !(own_nearer | other_nearer);
-        let empty = Plane::new(board.empty);
-        let (own, own_patterns) = amazons(board.own, &Plane::new(other_region), &empty);
-        let (other, other_patterns) = amazons(board.other, &Plane::new(own_region), &empty);
+        let [own_second, other_second] = queens.second;
+        let [single_gates, double_gates, triple_gates] =
+            gates(cpu, board, kings.nearer.map(|ground| !ground));
+        let (empty, amazons) = (Plane::new(board.empty), [board.own, board.other].map(Plane::new));
+        let view = {
+            #[inline(always)]
+            |side: usize| View {
+                empty: &empty,
+                friends: &amazons[side],
+                enemies: &amazons[1 - side],
+                contested: Plane::new(kings.reached[1 - side]),
+                attacked: Plane::new(queens.first[1 - side]),
+                not_own: Plane::new(board.empty & !queens.nearer[side]),
+                guarded: Plane::new(shared & queens.nearer[side]),
+                shooter: board.shooter,
+            }
+        };
+        let (own_view, other_view) = (view(0), view(1));
+        let (own, other) = (own_view.team(board.own), other_view.team(board.other));
         // A square that is joined to others only by its corners often cannot be filled.
         let cornered =
             !(board.empty << 1 | board.empty >> 1 | board.empty << STRIDE | board.empty >> STRIDE);
@@ -124,14 +96,14 @@ impl Encoder for AmazonsEncoder {
             count(in_range & other_first),
             count(in_range & neighbourhood(board.other)),
             count(in_range & kings.nearer[1]),
-            own[0],
-            own[1],
-            own[2],
-            own[3],
-            other[0],
-            other[1],
-            other[2],
-            other[3],
+            own.penalties[0],
+            own.penalties[1],
+            own.penalties[2],
+            own.penalties[3],
+            other.penalties[0],
+            other.penalties[1],
+            other.penalties[2],
+            other.penalties[3],
             count(own_first & other_first) / 2,
             count(own_region & !shared) / 2,
             count(own_nearer & cornered),
@@ -140,16 +112,56 @@ impl Encoder for AmazonsEncoder {
             count(other_nearer & kings.nearer[0]),
             count(own_first & other_first & neighbourhood(own_nearer)) / 2,
             count(own_first & other_first & neighbourhood(other_nearer)) / 2,
+            count(single_gates[0]),
+            count(double_gates[0]),
+            count(triple_gates[0]),
+            count(single_gates[1]),
+            count(double_gates[1]),
+            count(triple_gates[1]),
+            count(single_gates[0] & other_first),
+            count(double_gates[0] & other_first),
+            count(single_gates[1] & own_first),
+            count(double_gates[1] & own_first),
+            count(double_gates[1] & in_range),
+            count(single_gates[1] & in_range),
+            count(own_first & !other_second),
+            count(other_first & !own_second),
+            count(own_second & shared & !other_first) / 2,
+            count(other_second & shared & !own_first) / 2,
+            count(own_first & !other_first & other_second),
+            count(other_first & !own_first & own_second),
+            count(shared & !own_second),
+            count(shared & !other_second),
+            count(own_first & other_first & kings.nearer[0]),
+            count(own_first & other_first & kings.nearer[1]),
         ];
 
         let flags =
             1 << (game.size() / 2) | u64::from(shared == 0) | u64::from(tied.count() % 2) << 1;
-        let mut words = [flags; SHAPE.words];
+        let mut words = [0; SHAPE.words];
         words[..4].copy_from_slice([halves(board.own), halves(board.other)].as_flattened());
+        words[4] = flags;
         let blocked = LARGEST_BOARD & !(board.empty | board.own | board.other);
         let shooter = board.shooter.map_or(0, |square| u128::bit(square.into()));
         words[5..9].copy_from_slice([halves(blocked), halves(shooter)].as_flattened());
-        words[9..].copy_from_slice([own_patterns, other_patterns].as_flattened());
+        let teams = [
+            own.neighbours,
+            other.neighbours,
+            own.company,
+            other.company,
+            own.danger,
+            other.danger,
+        ];
+        words[9..33].copy_from_slice(teams.as_flattened());
+        if let Some(square) = board.shooter {
+            words[33..36].copy_from_slice(&own_view.shooter_flags(square.into()));
+            words[36] = one_hot([
+                ((in_range & other_nearer).count(), 11),
+                ((in_range & tied).count(), 11),
+                (in_range.count() / 2, 13),
+                ((in_range & neighbourhood(board.other)).count(), 7),
+            ]);
+        }
         let contest = ((shared.count() + 3 * tied.count() + 36) / 48).min(3) as usize;
         Inputs::new(&words, &amounts, 2 * contest + usize::from(board.shooter.is_some()))
     }

@@ -11,6 +11,7 @@ mod strategy;
 #[cfg(test)]
 #[path = "../symmetry_check.rs"]
 mod symmetry_check;
+mod team;
 
 use std::process::ExitCode;
 

@@ -33,6 +33,13 @@ impl Plane {
         ((ranks * 0x1_0101) >> 16) as u32 % PATTERNS as u32
     }
 
+    /// How many are next to a square.
+    #[inline(always)]
+    pub fn adjacent(&self, square: u32) -> u32 {
+        const NEIGHBOURS: u64 = (0o7 | 0o5 << STRIDE | 0o7 << (2 * STRIDE)) << (STRIDE + 1);
+        (self.around(square) & NEIGHBOURS).count_ones()
+    }
+
     /// How many are within two steps of a square.
     #[inline(always)]
     pub fn near(&self, square: u32) -> u32 {

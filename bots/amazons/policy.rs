@@ -11,6 +11,7 @@ use ludus::simd::Cpu;
 use crate::distances::{gates, king_race, queen_race};
 use crate::evaluation::liberties;
 use crate::plane::{CENTRE, PATTERNS, Plane};
+use crate::team::crowd;
 
 /// The different values of each input, for the origin and then for the target.
 const ORIGIN: [usize; 3] = [PATTERNS, PATTERNS, 33 * 16];
@@ -32,7 +33,12 @@ const LOCAL_INPUTS: usize = 2 * TARGET_FIRSTS.1;
 /// Those about rays follow: three for a queen step, and three for an arrow.
 const RAYS: [usize; 6] = [16 * 8, 16 * 8, 12 * 8, 16 * 8, PATTERNS, PATTERNS];
 const RAY_FIRSTS: ([usize; RAYS.len()], usize) = firsts(RAYS, LOCAL_INPUTS);
-pub const INPUTS: usize = RAY_FIRSTS.1;
+/// Those about company come last, again in two halves: two for the origin, and one for the target.
+const COMPANY: [usize; 3] = [9 * 9 * 6, 13 * 13, PATTERNS];
+const COMPANY_FIRSTS: ([usize; COMPANY.len()], usize) = firsts(COMPANY, 0);
+pub const INPUTS: usize = RAY_FIRSTS.1 + 2 * COMPANY_FIRSTS.1;
+/// Where they are among the inputs of a step.
+const COMPANY_PLACE: usize = ORIGIN.len() + TARGET.len() + RAYS.len() / 2;
 
 #[inline(always)]
 pub fn visit_steps<C: Cpu>(
@@ -58,7 +64,10 @@ pub fn visit_steps<C: Cpu>(
         let reach = queen_reach(from, board.empty);
         (once, twice) = (once | reach, twice | once & reach);
     }
-    let mut inputs = [0; ORIGIN.len() + TARGET.len() + 3];
+    let guarded = Plane::new(kings.reached[1] & queens.nearer[0]);
+    let company_firsts =
+        COMPANY_FIRSTS.0.map(|it| RAY_FIRSTS.1 + usize::from(is_arrow) * COMPANY_FIRSTS.1 + it);
+    let mut inputs = [0; COMPANY_PLACE + COMPANY.len()];
     for from in board.shooter.map_or(board.own, |square| u128::bit(square.into())).cells() {
         let vacated = if is_arrow { 0 } else { u128::bit(from) };
         let (empty, friends) = (Plane::new(board.empty | vacated), Plane::new(board.own ^ vacated));
@@ -70,6 +79,15 @@ pub fn visit_steps<C: Cpu>(
         ];
         for (at, value) in origin.into_iter().enumerate() {
             inputs[at] = (first + ORIGIN_FIRSTS.0[at] + value as usize) as u16;
+        }
+        let crowds = crowd(friends.near(from), other.near(from)) * 9
+            + crowd(friends.adjacent(from), other.adjacent(from));
+        let company = [
+            crowds * 6 + other_first.adjacent(from).min(5),
+            guarded.near(from).div_ceil(2) * 13 + not_own.near(from).div_ceil(2),
+        ];
+        for (at, value) in company.into_iter().enumerate() {
+            inputs[COMPANY_PLACE + at] = (company_firsts[at] + value as usize) as u16;
         }
         let reach = queen_reach(from, board.empty);
         let unguarded = kings.reached[1] & (!once | reach & !twice);
@@ -107,6 +125,7 @@ pub fn visit_steps<C: Cpu>(
                 let first = RAY_FIRSTS.0[3 * usize::from(is_arrow) + at];
                 inputs[ORIGIN.len() + TARGET.len() + at] = (first + value as usize) as u16;
             }
+            inputs[COMPANY_PLACE + 2] = (company_firsts[2] + friends.pattern(to) as usize) as u16;
             visit(if is_arrow { arrow_step(to) } else { queen_step(from, to) }, &inputs);
         }
     }

@@ -11,7 +11,7 @@ pub const PUCT: LightPuct = LightPuct {
     exploration: [1600, 85],
     first_play_reduction: [65, 18],
     narrowing: 850,
-    policy_temperature: 1300,
+    policy_temperature: [1300, 1000],
     burst: 250,
 };
 

@@ -68,6 +68,19 @@ pub trait Evaluator: Send + Sync + 'static {
         self.score(cpu, scratch, game, position).into()
     }
 
+    /// The same score, for a search that keeps it. A cache would only crowd out the weights.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn score_once<C: Cpu>(
+        &self,
+        cpu: C,
+        scratch: &mut Self::Scratch,
+        game: &Self::Game,
+        position: &Position<Self::Game>,
+    ) -> Score {
+        self.score(cpu, scratch, game, position)
+    }
+
     /// Whether [`Evaluator::rate_steps`] tells steps apart.
     #[inline(always)]
     fn has_policy(&self, _scratch: &Self::Scratch) -> bool {

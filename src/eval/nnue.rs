@@ -179,6 +179,17 @@ impl<E: Encoder> Evaluator for Nnue<E> {
     }
 
     #[inline(always)]
+    fn score_once<C: Cpu>(
+        &self,
+        cpu: C,
+        scratch: &mut Scratch,
+        game: &E::Game,
+        position: &Position<E::Game>,
+    ) -> Score {
+        Self::infer(cpu, &mut scratch.inference, game, position).score
+    }
+
+    #[inline(always)]
     fn has_policy(&self, scratch: &Scratch) -> bool {
         E::POLICY_INPUTS > 0 && scratch.inference.as_ref().is_some_and(|it| it.0.policy.is_some())
     }

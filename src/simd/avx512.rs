@@ -144,8 +144,9 @@ impl WordMath for Avx512 {
 
     #[inline(always)]
     fn for_each_change(self, changes: &Changes, mut visit: impl FnMut(Change)) {
+        static SIGNS: [[i16; 2]; 2] = [[-1; 2], [1; 2]];
         for &place in &changes.places[..changes.count] {
-            visit(Change::One(usize::from(place / 2), (place % 2 * 2) as i16 - 1));
+            visit(Change::One(usize::from(place) / 2, SIGNS[usize::from(place) % 2]));
         }
     }
 }

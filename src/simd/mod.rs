@@ -214,7 +214,7 @@ mod tests {
         let logic = [cpu.and(a, b), cpu.or(a, b), cpu.and_not(a, b)];
         let (mut changes, scratch) = (vec![0; 513], &mut bytemuck::Zeroable::zeroed());
         let count = |changes: &mut [i16], change| match change {
-            Change::One(place, sign) => changes[place] += sign,
+            Change::One(place, [sign, _]) => changes[place] += sign,
             Change::Pair(gained, lost) => {
                 changes[gained] += 1;
                 changes[lost] -= 1;

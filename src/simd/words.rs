@@ -72,8 +72,8 @@ pub trait WordMath: Copy {
 /// What [`WordMath::for_each_change`] visits. Each path gives the kind that is quicker on it.
 #[derive(Clone, Copy)]
 pub enum Change {
-    /// A place, with 1 if its bit is newly set, and otherwise -1.
-    One(usize, i16),
+    /// A place, with ones if its bit is newly set, and otherwise minus ones.
+    One(usize, [i16; 2]),
     /// The places of a bit that is newly set, and of one that is newly clear.
     Pair(usize, usize),
 }

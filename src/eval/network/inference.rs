@@ -27,7 +27,8 @@ struct Accumulator {
 /// How an accumulator's inputs have just changed.
 #[derive(Clone, Copy, Zeroable)]
 struct Difference {
-    amounts: [i16; MAX_AMOUNTS],
+    /// Each twice over, so that it spreads across a vector as it is loaded.
+    amounts: [[i16; 2]; MAX_AMOUNTS],
     changes: Changes,
 }
 
@@ -70,10 +71,11 @@ impl Accumulators {
         }
         let words = &words[..shape.words.div_ceil(words_in_one)];
         let (difference, amounts) = (&mut self.difference, ..shape.amounts);
-        difference.amounts[amounts].copy_from_slice(&inputs.amounts[amounts]);
-        for (change, amount) in difference.amounts[amounts].iter_mut().zip(&mut accumulator.amounts)
-        {
-            (*change, *amount) = (change.wrapping_sub(*amount), *change);
+        let old = accumulator.amounts;
+        accumulator.amounts[amounts].copy_from_slice(&inputs.amounts[amounts]);
+        for (index, change) in difference.amounts[amounts].iter_mut().enumerate() {
+            let found = accumulator.amounts[index].wrapping_sub(old[index]);
+            *change = bytemuck::cast(u32::from(found as u16) * 0x1_0001);
         }
         let tile = shape.tile(C::SUMS.min(MAX_TILE));
         accumulator.update(
@@ -122,9 +124,9 @@ impl Accumulator {
         let mut apply = {
             #[inline(always)]
             |change: Change| match change {
-                Change::One(row, factor) => {
+                Change::One(row, factors) => {
                     let weights = &first[row * blocks + start..][..tile];
-                    let factors = cpu.pairs([factor; 2]);
+                    let factors = cpu.pairs(factors);
                     for index in 0..tile {
                         sums[index] = cpu.plus_products(sums[index], weights[index], factors);
                     }

@@ -49,7 +49,7 @@ pub struct Worker<'a, E: Evaluator, C> {
     first_play_reduction: [f32; 2],
     narrowing: f32,
     burst: f32,
-    bits_per_rating: f32,
+    bits_per_rating: [f32; 2],
     /// The places that this thread may fill.
     plot: Range<usize>,
     /// The bursts above the one under way.
@@ -77,7 +77,9 @@ impl<'a, E: Evaluator, C: Cpu> Worker<'a, E, C> {
             first_play_reduction: puct.first_play_reduction.map(share),
             narrowing: share(puct.narrowing),
             burst: share(puct.burst),
-            bits_per_rating: LOG2_E / RATING_PER_LOGIT as f32 / share(puct.policy_temperature),
+            bits_per_rating: puct
+                .policy_temperature
+                .map(|it| LOG2_E / RATING_PER_LOGIT as f32 / share(it)),
             plot: 0..0,
             path: Vec::with_capacity(64),
             rated: vec![0; E::Game::MAX_STEPS],
@@ -138,7 +140,8 @@ impl<'a, E: Evaluator, C: Cpu> Worker<'a, E, C> {
             link = self.widen(node, link, position);
         }
         let Some(first) = self.tree.children(link).next() else {
-            burst.end_with(value_of(self.evaluator.score(self.cpu, self.scratch, game, position)));
+            let score = self.evaluator.score_once(self.cpu, self.scratch, game, position);
+            burst.end_with(value_of(score));
             return None;
         };
         // Whether the turn passes is taken to be the same after every step.
@@ -215,7 +218,8 @@ impl<'a, E: Evaluator, C: Cpu> Worker<'a, E, C> {
             limit.wrapping_add_unsigned(most)
         };
         let mut next = best_below(i32::MAX);
-        let (top, bits_per_rating) = (next >> 16, self.bits_per_rating);
+        let kind = usize::from(self.game.is_mid_move(position));
+        let (top, bits_per_rating) = (next >> 16, self.bits_per_rating[kind]);
         let weight = |it: i32| rough_exp2(((it >> 16) - top) as f32 * bits_per_rating);
         // Whole numbers may be summed in any order, and so in vectors.
         let units = |&it: &i32| (weight(it) * WEIGHT_UNIT + 8_388_608.0).to_bits() & 0x7f_ffff;
