@@ -5,21 +5,22 @@ use ludus::eval::score::Score;
 use ludus::eval::{Encoder, Features, Inputs, Shape};
 use ludus::game::Step;
 use ludus::game::bits::Bits;
-use ludus::games::amazons::rays::{STRIDE, neighbourhood, queen_reach};
+use ludus::games::amazons::rays::{STRIDE, neighbourhood};
 use ludus::games::amazons::{Amazons, Board};
 use ludus::simd::Cpu;
 
-use crate::distances::{HALF_BOARD, gates, halves, king_race, queen_race};
+use crate::distances::{HALF_BOARD, halves};
 use crate::evaluation::HandFeatures;
 use crate::plane::Plane;
 use crate::policy;
+use crate::survey::{AMOUNTS, Survey};
 use crate::team::{View, one_hot};
 
 const LARGEST_BOARD: u128 = 1023 * ((1 << (10 * STRIDE)) - 1) / ((1 << STRIDE) - 1);
 
 /// Each degree of contest has a head for whole moves, and one for an arrow that is still to come.
 const SHAPE: Shape =
-    Shape { words: 37, word_bits: HALF_BOARD as usize, amounts: 58, width: 128, heads: 8 };
+    Shape { words: 37, word_bits: HALF_BOARD as usize, amounts: AMOUNTS, width: 128, heads: 8 };
 
 /// Each set of a rank's squares, stood up along the first file.
 static AS_FILE: [u128; 1 << 10] = {
@@ -43,17 +44,8 @@ impl Encoder for AmazonsEncoder {
 
     #[inline(always)]
     fn inputs<C: Cpu>(cpu: C, game: &Amazons, board: &Board) -> Inputs {
-        let count = |squares: u128| squares.count() as i32;
-        let lead = |[own, other]: [u128; 2]| count(own) - count(other);
-        let kings = king_race(cpu, board);
-        let [own_region, other_region] = kings.reached;
-        let queens = queen_race(cpu, board, own_region | other_region);
-        let ([own_nearer, other_nearer], [own_first, other_first]) = (queens.nearer, queens.first);
-        let shared = own_region & other_region;
-        let tied = shared & !(own_nearer | other_nearer);
-        let [own_second, other_second] = queens.second;
-        let [single_gates, double_gates, triple_gates] =
-            gates(cpu, board, kings.nearer.map(|ground| !ground));
+        let survey = Survey::new(cpu, board);
+        let Survey { ref kings, ref queens, shared, tied, in_range } = survey;
         let (empty, amazons) = (Plane::new(board.empty), [board.own, board.other].map(Plane::new));
         let view = {
             #[inline(always)]
@@ -70,71 +62,7 @@ impl Encoder for AmazonsEncoder {
         };
         let (own_view, other_view) = (view(0), view(1));
         let (own, other) = (own_view.team(board.own), other_view.team(board.other));
-        // A square that is joined to others only by its corners often cannot be filled.
-        let cornered =
-            !(board.empty << 1 | board.empty >> 1 | board.empty << STRIDE | board.empty >> STRIDE);
-        let in_range = board.shooter.map_or(0, |square| queen_reach(square.into(), board.empty));
-        let amounts: [i32; SHAPE.amounts] = [
-            queens.territory(),
-            kings.territory(),
-            queens.lead / 4,
-            kings.lead / 4,
-            lead(kings.reached),
-            count(tied) / 2,
-            count(shared) / 4,
-            count(own_first) / 2 - 10,
-            count(other_first) / 2 - 10,
-            count(own_first & !other_first) - count(other_first & !own_first),
-            // Squares that are a side's by both measures are the safest, and those at a border least so.
-            lead([own_nearer & kings.nearer[0], other_nearer & kings.nearer[1]]),
-            count(own_nearer & !neighbourhood(other_nearer | tied)) / 2,
-            count(other_nearer & !neighbourhood(own_nearer | tied)) / 2,
-            count(own_first & kings.nearer[1]),
-            count(other_first & kings.nearer[0]),
-            count(own_first & neighbourhood(board.other)),
-            count(other_first & neighbourhood(board.own)),
-            count(in_range & other_first),
-            count(in_range & neighbourhood(board.other)),
-            count(in_range & kings.nearer[1]),
-            own.penalties[0],
-            own.penalties[1],
-            own.penalties[2],
-            own.penalties[3],
-            other.penalties[0],
-            other.penalties[1],
-            other.penalties[2],
-            other.penalties[3],
-            count(own_first & other_first) / 2,
-            count(own_region & !shared) / 2,
-            count(own_nearer & cornered),
-            count(other_nearer & cornered),
-            count(own_nearer & kings.nearer[1]),
-            count(other_nearer & kings.nearer[0]),
-            count(own_first & other_first & neighbourhood(own_nearer)) / 2,
-            count(own_first & other_first & neighbourhood(other_nearer)) / 2,
-            count(single_gates[0]),
-            count(double_gates[0]),
-            count(triple_gates[0]),
-            count(single_gates[1]),
-            count(double_gates[1]),
-            count(triple_gates[1]),
-            count(single_gates[0] & other_first),
-            count(double_gates[0] & other_first),
-            count(single_gates[1] & own_first),
-            count(double_gates[1] & own_first),
-            count(double_gates[1] & in_range),
-            count(single_gates[1] & in_range),
-            count(own_first & !other_second),
-            count(other_first & !own_second),
-            count(own_second & shared & !other_first) / 2,
-            count(other_second & shared & !own_first) / 2,
-            count(own_first & !other_first & other_second),
-            count(other_first & !own_first & own_second),
-            count(shared & !own_second),
-            count(shared & !other_second),
-            count(own_first & other_first & kings.nearer[0]),
-            count(own_first & other_first & kings.nearer[1]),
-        ];
+        let amounts = survey.amounts(cpu, board, [own.penalties, other.penalties]);
 
         let flags =
             1 << (game.size() / 2) | u64::from(shared == 0) | u64::from(tied.count() % 2) << 1;
@@ -156,7 +84,7 @@ impl Encoder for AmazonsEncoder {
         if let Some(square) = board.shooter {
             words[33..36].copy_from_slice(&own_view.shooter_flags(square.into()));
             words[36] = one_hot([
-                ((in_range & other_nearer).count(), 11),
+                ((in_range & queens.nearer[1]).count(), 11),
                 ((in_range & tied).count(), 11),
                 (in_range.count() / 2, 13),
                 ((in_range & neighbourhood(board.other)).count(), 7),

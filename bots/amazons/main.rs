@@ -8,6 +8,7 @@ mod policy;
 mod proof;
 mod solver;
 mod strategy;
+mod survey;
 #[cfg(test)]
 #[path = "../symmetry_check.rs"]
 mod symmetry_check;

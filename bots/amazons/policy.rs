@@ -8,9 +8,10 @@ use ludus::games::amazons::rays::{SQUARES, queen_reach};
 use ludus::games::amazons::{Amazons, Board, arrow_step, queen_step};
 use ludus::simd::Cpu;
 
-use crate::distances::{gates, king_race, queen_race};
+use crate::distances::gates;
 use crate::evaluation::liberties;
 use crate::plane::{CENTRE, PATTERNS, Plane};
+use crate::survey::Survey;
 use crate::team::crowd;
 
 /// The different values of each input, for the origin and then for the target.
@@ -47,8 +48,7 @@ pub fn visit_steps<C: Cpu>(
     board: &Board,
     mut visit: impl FnMut(Step, &[u16]),
 ) {
-    let kings = king_race(cpu, board);
-    let queens = queen_race(cpu, board, kings.reached[0] | kings.reached[1]);
+    let Survey { kings, queens, .. } = Survey::new(cpu, board);
     let (other, other_first) = (Plane::new(board.other), Plane::new(queens.first[1]));
     let (contested, other_nearer) = (Plane::new(kings.reached[1]), Plane::new(kings.nearer[1]));
     let not_own = Plane::new(board.empty & !queens.nearer[0]);

@@ -41,13 +41,13 @@ fn a_full_tree_is_pruned_and_keeps_what_it_knows() {
 #[test]
 fn the_tree_is_kept_for_the_next_move_but_not_for_the_next_game() {
     let mut engine = Conversation::start("amazons", &[]);
-    let line = last_report(&mut engine, "", "go nodes 5000", "pv");
+    let line = last_report(&mut engine, "", "go nodes 50000", "pv");
     let moves = line[..2].join(" ");
     assert_eq!(last_report(&mut engine, &moves, "go nodes 1", "pv")[..2], line[2..4]);
     engine.ask("uginewgame\nisready", "readyok");
     assert_eq!(last_report(&mut engine, &moves, "go nodes 1", "pv").len(), 1);
     engine.ask("uginewgame\nisready", "readyok");
-    assert_eq!(last_report(&mut engine, "", "go nodes 5000", "pv"), line);
+    assert_eq!(last_report(&mut engine, "", "go nodes 50000", "pv"), line);
 }
 
 #[test]
