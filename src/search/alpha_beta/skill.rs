@@ -21,17 +21,17 @@ pub struct Skill {
     sight: Score,
 }
 
-/// Spaced by round robins.
+/// Spaced by matches between neighbours.
 const LEVELS: [Skill; FULL_STRENGTH as usize - 1] = [
     Skill { nodes: 0, choices: 1024, luck: 1200, sight: 40 },
+    Skill { nodes: 0, choices: 1024, luck: 900, sight: 300 },
     Skill { nodes: 0, choices: 128, luck: 430, sight: WIN },
-    Skill { nodes: 20, choices: 48, luck: 440, sight: WIN },
-    Skill { nodes: 70, choices: 24, luck: 245, sight: WIN },
-    Skill { nodes: 300, choices: 10, luck: 155, sight: WIN },
-    Skill { nodes: 900, choices: 5, luck: 100, sight: WIN },
-    Skill { nodes: 2600, choices: 4, luck: 58, sight: WIN },
-    Skill { nodes: 7500, choices: 2, luck: 30, sight: WIN },
-    Skill { nodes: 28_000, choices: 2, luck: 10, sight: WIN },
+    Skill { nodes: 30, choices: 40, luck: 370, sight: WIN },
+    Skill { nodes: 130, choices: 18, luck: 200, sight: WIN },
+    Skill { nodes: 520, choices: 8, luck: 125, sight: WIN },
+    Skill { nodes: 1800, choices: 4, luck: 70, sight: WIN },
+    Skill { nodes: 6000, choices: 2, luck: 35, sight: WIN },
+    Skill { nodes: 24_000, choices: 2, luck: 12, sight: WIN },
 ];
 
 impl Skill {
