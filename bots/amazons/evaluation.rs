@@ -7,8 +7,8 @@ use ludus::games::amazons::rays::STRIDE;
 use ludus::games::amazons::{Amazons, Board};
 use ludus::simd::Cpu;
 
-use crate::distances::{king_race, queen_race};
 use crate::plane::{CENTRE, Plane};
+use crate::survey::Survey;
 
 const TERMS: usize = 9;
 /// Each term has a weight at this many degrees of contest, and is interpolated between them.
@@ -25,11 +25,8 @@ impl Features for HandFeatures {
 
     #[inline(always)]
     fn features<C: Cpu>(cpu: C, _: &Amazons, board: &Board, mut visit: impl FnMut(usize, i32)) {
-        let kings = king_race(cpu, board);
-        let [own_region, other_region] = kings.reached;
-        let queens = queen_race(cpu, board, own_region | other_region);
-        let shared = own_region & other_region;
-        let tied = (shared & !(queens.nearer[0] | queens.nearer[1])).count() as i32;
+        let Survey { kings, queens, shared, tied, .. } = Survey::new(cpu, board);
+        let ([own_region, other_region], tied) = (kings.reached, tied.count() as i32);
         let is_open = i32::from(shared != 0);
         let terms: [i32; TERMS] = [
             queens.territory(),
@@ -60,13 +57,13 @@ impl Features for HandFeatures {
 #[inline(always)]
 fn cramp(amazons: u128, contested: u128) -> i32 {
     let contested = Plane::new(contested);
-    amazons.cells().map(|square| penalty(contested.around(square))).sum()
+    amazons.cells().map(|square| penalty(liberties(contested.around(square)))).sum()
 }
 
-/// How near an amazon at [`CENTRE`] is to being shut out of some squares.
+/// How near an amazon with so many [`liberties`] is to being shut out.
 #[inline(always)]
-pub fn penalty(around: u64) -> i32 {
-    PENALTIES[liberties(around) as usize].into()
+pub fn penalty(liberties: u32) -> i32 {
+    PENALTIES[liberties as usize].into()
 }
 
 /// Twice the neighbours of [`CENTRE`] among some squares, plus those one step further: up to 32.

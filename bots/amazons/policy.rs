@@ -8,7 +8,6 @@ use ludus::games::amazons::rays::{SQUARES, queen_reach};
 use ludus::games::amazons::{Amazons, Board, arrow_step, queen_step};
 use ludus::simd::Cpu;
 
-use crate::distances::gates;
 use crate::evaluation::liberties;
 use crate::plane::{CENTRE, PATTERNS, Plane};
 use crate::survey::Survey;
@@ -48,7 +47,8 @@ pub fn visit_steps<C: Cpu>(
     board: &Board,
     mut visit: impl FnMut(Step, &[u16]),
 ) {
-    let Survey { kings, queens, .. } = Survey::new(cpu, board);
+    let survey = Survey::new(cpu, board);
+    let Survey { kings, queens, .. } = &survey;
     let (other, other_first) = (Plane::new(board.other), Plane::new(queens.first[1]));
     let (contested, other_nearer) = (Plane::new(kings.reached[1]), Plane::new(kings.nearer[1]));
     let not_own = Plane::new(board.empty & !queens.nearer[0]);
@@ -56,7 +56,7 @@ pub fn visit_steps<C: Cpu>(
     let is_arrow = game.is_mid_move(board);
     let first = if is_arrow { LOCAL_INPUTS / 2 } else { 0 };
     // For each side, two bits count the squares beyond its ground that a piece would cut off.
-    let [one, two, three] = gates(cpu, board, kings.nearer.map(|ground| !ground));
+    let [one, two, three] = survey.gates(cpu, board);
     let cuts = [one[0] ^ two[0] ^ three[0], two[0], one[1] ^ two[1] ^ three[1], two[1]];
     let (cuts, other_gates) = (cuts.map(Plane::new), Plane::new(one[1]));
     let (mut once, mut twice) = (0, 0);

@@ -31,6 +31,12 @@ impl Survey {
         Survey { kings, queens, shared, tied, in_range }
     }
 
+    /// The [`gates`] to the squares beyond each side's ground.
+    #[inline(always)]
+    pub fn gates<C: Cpu>(&self, cpu: C, board: &Board) -> [[u128; 2]; 3] {
+        gates(cpu, board, self.kings.nearer.map(|ground| !ground))
+    }
+
     /// The counts, with each side's penalties among them. Stored networks rely on the order.
     #[inline(always)]
     pub fn amounts<C: Cpu>(
@@ -44,8 +50,7 @@ impl Survey {
         let &Survey { ref kings, ref queens, shared, tied, in_range } = self;
         let ([own_nearer, other_nearer], [own_first, other_first]) = (queens.nearer, queens.first);
         let [own_second, other_second] = queens.second;
-        let [single_gates, double_gates, triple_gates] =
-            gates(cpu, board, kings.nearer.map(|ground| !ground));
+        let [single_gates, double_gates, triple_gates] = self.gates(cpu, board);
         // A square that is joined to others only by its corners often cannot be filled.
         let cornered =
             !(board.empty << 1 | board.empty >> 1 | board.empty << STRIDE | board.empty >> STRIDE);

@@ -6,6 +6,8 @@ use crate::evaluation::{liberties, penalty};
 use crate::plane::Plane;
 
 const LAST_CLASS: u32 = 50;
+/// The first that the other flags of an amazon's company leave free.
+const SHOOTER_BIT: u32 = 44;
 
 /// For each set of a square's neighbours, a class that its turned and mirrored images share.
 static SURROUNDINGS: [u8; 512] = {
@@ -83,8 +85,8 @@ impl View<'_> {
         let mut ranked = [0; 4];
         for slot in &mut ranked {
             let square = amazons.first() % u128::BITS;
-            let around = self.contested.around(square);
-            let (penalty, room) = (penalty(around) as u8 / 2, liberties(around) as u8);
+            let room = liberties(self.contested.around(square));
+            let (penalty, room) = (penalty(room) as u8 / 2, room as u8);
             *slot = u32::from_be_bytes([penalty, class(self.empty, square), square as u8, room]);
             amazons &= amazons.wrapping_sub(1);
         }
@@ -103,7 +105,7 @@ impl View<'_> {
                 (self.guarded.near(square).div_ceil(2), 12),
                 (self.crowd(square), 8),
                 (crowd(self.friends.adjacent(square), self.enemies.adjacent(square)), 8),
-            ]) | u64::from(shoots) << 44;
+            ]) | u64::from(shoots) << SHOOTER_BIT;
             let threats = self.attacked.adjacent(square).min(5);
             team.danger[place] = 1 << (u32::from(room).div_ceil(3).min(8) * 6 + threats);
         }
