@@ -26,10 +26,10 @@ fn bot() -> Bot<Kalah> {
     let tablebase = Slot::default();
     Bot::new(AlphaBeta::new(KalahStrategy, Probing(tablebase.clone(), network.clone())))
         .bench_depth(20)
-        .network(network)
+        .network(network.clone())
         .opening_book()
         .fit::<KalahStrategy, HandFeatures>()
-        .solver(KalahSolver::new(tablebase.clone()))
+        .solver(KalahSolver::new(tablebase.clone(), network))
         .tablebase(tablebase)
 }
 

@@ -4,21 +4,26 @@ use std::io;
 use std::time::Duration;
 
 use arrayvec::ArrayVec;
-use ludus::eval::Slot;
+use ludus::eval::{Evaluator, Nnue, Slot};
 use ludus::game::hashing::mix_pair;
 use ludus::game::{Game, GameState};
 use ludus::games::kalah::Kalah;
-use ludus::games::mancala::{Board, Row};
+use ludus::games::mancala::{Board, PITS, Row};
 use ludus::search::Settings;
 use ludus::simd::Cpu;
 use ludus::solve::exact::{Edge, Exact, ExactScore, SearchSpace, SharedBounds, Successor};
 use ludus::solve::{Request, Solution, Solver, growing_time};
 
+use crate::inputs::KalahEncoder;
 use crate::mancala::index::seeds_in_play;
 use crate::mancala::tablebase::{Recipe, banked_lead, row_lead};
 use crate::tablebase::{KalahTablebase, final_margin, split_gain};
 
+/// Within so many seeds of the tablebase, the network costs more than it saves.
+const UNGUIDED_SEEDS: i32 = 10;
+
 struct Margin<'a> {
+    network: &'a Nnue<KalahEncoder>,
     game: Kalah,
     tablebase: &'a KalahTablebase,
 }
@@ -35,6 +40,7 @@ fn successor_at(board: &Board, next: &Board) -> Successor<Board> {
 impl SearchSpace for Margin<'_> {
     type Game = Kalah;
     type Node = Board;
+    type Scratch = Option<<Nnue<KalahEncoder> as Evaluator>::Scratch>;
 
     fn successor(&self, before: &Board, after: &Board) -> (Successor<Board>, u16) {
         let mut label = 0;
@@ -97,11 +103,38 @@ impl SearchSpace for Margin<'_> {
         let (own, other) = if flips { (node.other, node.own) } else { (node.own, node.other) };
         let free_turns = |row: Row| 6 - Row(row.0 ^ Row::TO_LEAVE).occupied().count_ones() as i32;
         // Of two free turns, the one nearer the store spoils no other.
-        let by_pit = if flips { 2 * i32::from(pit) } else { 500 + 50 * i32::from(pit) };
-        15 * gain + 2 * own.seeds_in_play() as i32 + 4 * free_turns(own)
-            - 2 * free_turns(other)
-            - 4 * other.occupied().count_ones() as i32
+        let by_pit = if flips { 8 * i32::from(pit) } else { 500 + 200 * i32::from(pit) };
+        60 * gain + 8 * own.seeds_in_play() as i32 + 16 * free_turns(own)
+            - 8 * free_turns(other)
+            - 16 * other.occupied().count_ones() as i32
             + by_pit
+    }
+
+    /// The network judges who wins, so it is shown stores with which a win is the target.
+    #[inline(always)]
+    fn outlook<C: Cpu>(
+        &self,
+        cpu: C,
+        scratch: &mut Self::Scratch,
+        edge: &Edge<Board>,
+        target: ExactScore,
+    ) -> i32 {
+        let Edge { node, gain, flips } = *edge;
+        let seeds = seeds_in_play(&node) as i32;
+        if seeds + gain <= self.tablebase.seeds as i32 + UNGUIDED_SEEDS {
+            return 0;
+        }
+        // A margin has the parity of the seeds.
+        let needed = edge.target(target) + ((edge.target(target) + seeds) & 1);
+        let banked = self.game.seeds() as i32 - seeds;
+        let lead = (if flips { 2 - needed } else { -needed }).clamp(-banked, banked);
+        let with_store =
+            |row: Row, lead| Row(row.0 | (i32::midpoint(banked, lead) as u64) << (8 * PITS));
+        let board =
+            Board { own: with_store(node.own, lead), other: with_store(node.other, -lead), ..node };
+        let scratch = scratch.get_or_insert_with(|| self.network.scratch());
+        let score = self.network.score_once(cpu, scratch, &self.game, &board).clamp(-3000, 3000);
+        280 * gain + 2 * if flips { -score } else { score }
     }
 
     #[inline(always)]
@@ -112,12 +145,13 @@ impl SearchSpace for Margin<'_> {
 
 pub struct KalahSolver {
     exact: Exact,
+    network: Nnue<KalahEncoder>,
     tablebase: Slot<KalahTablebase>,
 }
 
 impl KalahSolver {
-    pub fn new(tablebase: Slot<KalahTablebase>) -> Self {
-        KalahSolver { exact: Exact::default(), tablebase }
+    pub fn new(tablebase: Slot<KalahTablebase>, network: Nnue<KalahEncoder>) -> Self {
+        KalahSolver { exact: Exact::default(), tablebase, network }
     }
 }
 
@@ -139,7 +173,11 @@ impl Solver for KalahSolver {
     }
 
     fn solve(&mut self, state: &GameState<Kalah>, request: Request) -> Option<Solution> {
-        let space = Margin { game: *state.game(), tablebase: &*self.tablebase.get()? };
+        let space = Margin {
+            network: &self.network,
+            game: *state.game(),
+            tablebase: &*self.tablebase.get()?,
+        };
         let (lead, seeds) = (banked_lead(state.position()), seeds_in_play(state.position()) as i32);
         let proven = self.exact.search(&space, state, request, (-seeds, seeds), |bracket| {
             bracket.find_verdict(lead)?;

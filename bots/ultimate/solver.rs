@@ -61,6 +61,7 @@ impl Ending {
 impl SearchSpace for Ending {
     type Game = Ultimate;
     type Node = Boards;
+    type Scratch = ();
 
     const HISTORY_WEIGHT: i32 = 4;
 

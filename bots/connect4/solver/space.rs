@@ -81,6 +81,7 @@ impl<B: Bits> Connect4Space<B> {
 impl<B: Bits> SearchSpace for Connect4Space<B> {
     type Game = Connect4<B>;
     type Node = Node<B>;
+    type Scratch = ();
 
     const HISTORY_WEIGHT: i32 = 16;
 

@@ -10,7 +10,7 @@ pub type ExactScore = i32;
 /// The way from a node to a later one, which may be several moves on.
 #[derive(Clone, Copy)]
 pub struct Edge<N> {
-    /// Where it successors.
+    /// Where it leads.
     pub node: N,
     /// What the mover gains on the way.
     pub gain: ExactScore,
@@ -27,7 +27,7 @@ impl<N> Edge<N> {
 
     /// The target at the later node whose answer says whether the mover reaches `target`.
     #[inline(always)]
-    pub(super) fn target(&self, target: ExactScore) -> ExactScore {
+    pub fn target(&self, target: ExactScore) -> ExactScore {
         if self.flips { self.gain - target + 1 } else { target - self.gain }
     }
 }
@@ -47,6 +47,8 @@ pub trait SearchSpace: Sync {
     type Game: Game;
     /// An unfinished position, in whatever form suits the search.
     type Node: Copy + Send + Sync;
+    /// A thread's memory for [`SearchSpace::outlook`].
+    type Scratch: Default;
 
     /// How much a move's record of cutoffs, from -1024 to 1024, adds to its priority, in 16ths.
     const HISTORY_WEIGHT: i32 = 0;
@@ -83,6 +85,19 @@ pub trait SearchSpace: Sync {
 
     /// How soon to try the move with this label, within ±1,000,000.
     fn priority<C: Cpu>(&self, cpu: C, edge: &Edge<Self::Node>, label: u16) -> i32;
+
+    /// What adds to a priority if the mover wants `target`. It may be slow, since it is asked only
+    /// where the table leaves a choice of moves.
+    #[inline(always)]
+    fn outlook<C: Cpu>(
+        &self,
+        _cpu: C,
+        _scratch: &mut Self::Scratch,
+        _edge: &Edge<Self::Node>,
+        _target: ExactScore,
+    ) -> i32 {
+        0
+    }
 
     /// Whether a node is enough work for threads to agree on who does it.
     fn is_large(&self, node: &Self::Node) -> bool;

@@ -74,6 +74,7 @@ fn answer((least, most): Bounds, target: ExactScore) -> Option<ExactScore> {
 pub struct Worker<'a, P: SearchSpace, C> {
     cpu: C,
     space: &'a P,
+    scratch: P::Scratch,
     table: SharedBounds<'a>,
     effort: &'a Effort<'a>,
     team: Option<Team<'a>>,
@@ -96,6 +97,7 @@ impl<'a, P: SearchSpace, C: Cpu> Worker<'a, P, C> {
         Worker {
             cpu,
             space,
+            scratch: P::Scratch::default(),
             table,
             effort,
             team: None,
@@ -223,6 +225,11 @@ impl<'a, P: SearchSpace, C: Cpu> Worker<'a, P, C> {
             }
         }
         self.children.truncate(end);
+        if end > first + 1 {
+            for Child { edge, priority, .. } in &mut self.children[first..] {
+                *priority += self.space.outlook(self.cpu, &mut self.scratch, edge, target);
+            }
+        }
         for next in first..end {
             let child = self.pick(next, next > first);
             let known = if next > first { self.recall(&child, target) } else { None };
