@@ -25,6 +25,7 @@ impl Strategy for FanoronaStrategy {
         razor_percent: 180,
         probcut_depth: 7,
         probcut_margin: 77,
+        sharing_depth: 5,
         effort_percent: 120,
         ..Selectivity::SAFE
     };

@@ -15,5 +15,6 @@ mod proofs;
 mod released;
 mod solving;
 mod strength;
+mod threads;
 mod training_runs;
 mod ugi;

@@ -1,6 +1,4 @@
 //! The alpha-beta search, and its threads.
-//!
-//! Threads follow Lazy SMP: each searches the whole tree, and they meet only in the table.
 
 mod correction;
 mod node;
@@ -11,6 +9,7 @@ mod quiescence;
 mod repetition;
 mod root;
 mod selectivity;
+mod sharing;
 mod singular;
 mod skill;
 mod strategy;
@@ -55,6 +54,7 @@ struct Core<T> {
     table: Option<TranspositionTable>,
     /// The [`fatal_repeats`] of the last search.
     fatal_repeats: u64,
+    claims: sharing::Claims,
     threads: Vec<Thread<T>>,
 }
 
@@ -75,8 +75,15 @@ impl<T> Thread<T> {
 impl<S: Strategy, E: Evaluator<Game = S::Game>> AlphaBeta<S, E> {
     /// A search that has yet to be configured.
     pub fn new(_strategy: S, evaluator: E) -> Self {
-        let (settings, table, threads) = Default::default();
-        let core = Core { settings, selectivity: S::SELECTIVITY, table, fatal_repeats: 0, threads };
+        let (settings, table, claims, threads) = Default::default();
+        let core = Core {
+            settings,
+            selectivity: S::SELECTIVITY,
+            table,
+            fatal_repeats: 0,
+            claims,
+            threads,
+        };
         AlphaBeta { evaluator, core, strategy: PhantomData }
     }
 
@@ -153,9 +160,12 @@ impl<T: Send> Core<T> {
             table.doubt_proofs();
         }
         let moves_left = S::moves_left(game, position);
+        let threads = if skill.is_some() { &mut self.threads[..1] } else { &mut self.threads };
+        self.claims.begin(threads.len());
         let shared = Shared {
+            claims: &self.claims,
             table: table.share(),
-            selectivity: self.selectivity,
+            selectivity: self.selectivity.for_threads(threads.len()),
             control,
             budget: Budget::new(limits, state.mover(), settings.move_overhead, moves_left),
             max_depth: limits.max_depth().unwrap_or(u32::MAX).min(MAX_DEPTH as u32) as i32,
@@ -186,11 +196,10 @@ impl<T: Send> Core<T> {
                 report(line);
             }
         };
-        let threads = if skill.is_some() { &mut self.threads[..1] } else { &mut self.threads };
         let (main, helpers) = threads.split_first_mut().expect("there is at least one thread");
         with_helpers(
-            helpers.iter_mut().enumerate(),
-            |(index, helper)| work(helper, Role::Helper(index + 1)),
+            helpers.iter_mut(),
+            |helper| work(helper, Role::Helper),
             || {
                 work(main, Role::Main(&mut report_wanted));
                 shared.is_done.store(true, Relaxed);

@@ -1,5 +1,7 @@
 //! Principal-variation search of one node.
 
+use arrayvec::ArrayVec;
+
 use super::MAX_HEIGHT;
 use super::ordering::StepList;
 use super::picker::{FIRST, Stage};
@@ -11,6 +13,9 @@ use crate::eval::{Evaluator, Position, value_key};
 use crate::game::{Game, Step};
 use crate::simd::Cpu;
 
+/// A thread that finds more of a node's steps claimed helps with the next.
+const MOST_PUT_OFF: usize = 8;
+
 /// One node's task.
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -21,6 +26,14 @@ pub struct Node {
     pub is_principal: bool,
     /// Nothing may be reduced or pruned on a guess.
     pub is_full_width: bool,
+}
+
+/// Where a step or a move leads, and how it is to be searched.
+pub struct Child<P> {
+    pub position: P,
+    pub place: Place,
+    pub is_first: bool,
+    pub reduction: i32,
 }
 
 /// What becomes of the step that the table gives.
@@ -199,51 +212,50 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
             true if depth == 1 => usize::MAX,
             true => self.selectivity.mid_move_lmp.at(depth),
         };
+        let (mut put_off, mut has_more) = (ArrayVec::<_, MOST_PUT_OFF>::new(), true);
         loop {
             let tried = steps.picked().len();
-            if tried >= move_count && node.may_prune_late(best) {
-                break;
-            }
-            let Some(rated) = self.next_step(position, &node, stored, &mut steps, &mut stage)
-            else {
-                break;
-            };
-            let next = self.game.play(position, rated.step());
-            let static_eval = (stage == Stage::Evaluated).then(
-                #[inline(always)]
-                || self.with_uncertainty(rated.rating(), &next),
-            );
-            if node.may_prune_late(best)
-                && let Some(most) =
-                    static_eval.and_then(|static_eval| self.futile_step(&node, static_eval))
+            has_more &= tried < move_count || !node.may_prune_late(best);
+            let (step, child) = if has_more
+                && let Some(rated) = self.next_step(position, &node, stored, &mut steps, &mut stage)
             {
-                best = best.max(most);
-                // The later steps look worse, but may be less certain.
-                if self.selectivity.uncertainty_percent == 0 {
-                    break;
+                let next = self.game.play(position, rated.step());
+                let static_eval = (stage == Stage::Evaluated).then(
+                    #[inline(always)]
+                    || self.with_uncertainty(rated.rating(), &next),
+                );
+                if node.may_prune_late(best)
+                    && let Some(most) =
+                        static_eval.and_then(|static_eval| self.futile_step(&node, static_eval))
+                {
+                    best = best.max(most);
+                    // The later steps look worse, but may be less certain.
+                    has_more = self.selectivity.uncertainty_percent != 0;
+                    continue;
                 }
+                let mut place = self.place_of_step(position, &node, &next, tried == 0);
+                place.depth += std::mem::take(&mut first_extension);
+                let is_late =
+                    node.may_prune_late(best) && (static_eval.is_some() || rated.rating() < URGENT);
+                let reduction =
+                    if is_late { self.late_move_reduction(&node, tried, static_eval) } else { 0 };
+                (rated.step(), Child { position: next, place, is_first: tried == 0, reduction })
+            } else {
+                has_more = false;
+                let Some(earlier) = put_off.pop_at(0) else { break };
+                earlier
+            };
+            let may_put_off = has_more && !child.is_first && !put_off.is_full();
+            let Some(score) = self.offer_move(position, &node, &child, may_put_off) else {
+                put_off.push((step, child));
                 continue;
-            }
-            let mut below = self.below(node.place, &next);
-            if tried == 0 && below.depth >= self.selectivity.tt_depth {
-                self.table.prefetch(value_key(&self.game, &next));
-            }
-            below.depth += i32::from(S::is_extended(&self.game, position, &next));
-            below.depth += std::mem::take(&mut first_extension);
-            // A later step is expected to fail, and the first to do what its node does.
-            let should_succeed = tried == 0 && node.place.is_cut;
-            below.is_cut = should_succeed == (self.game.mover(&next) == self.game.mover(position));
-            let is_late =
-                node.may_prune_late(best) && (static_eval.is_some() || rated.rating() < URGENT);
-            let reduction =
-                if is_late { self.late_move_reduction(&node, tried, static_eval) } else { 0 };
-            let score = self.try_move(position, &next, &node, below, tried == 0, reduction);
+            };
             if self.is_aborted {
                 break;
             }
             best = best.max(score);
             if score > node.alpha {
-                (node.alpha, best_step) = (score, rated.step());
+                (node.alpha, best_step) = (score, step);
                 if node.is_principal {
                     self.extend_line(height, best_step);
                 }
@@ -257,18 +269,51 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
         (best, best_step)
     }
 
+    #[inline(always)]
+    fn place_of_step(
+        &self,
+        position: &Position<S::Game>,
+        node: &Node,
+        next: &Position<S::Game>,
+        is_first: bool,
+    ) -> Place {
+        let mut below = self.below(node.place, next);
+        if is_first && below.depth >= self.selectivity.tt_depth {
+            self.table.prefetch(value_key(&self.game, next));
+        }
+        below.depth += i32::from(S::is_extended(&self.game, position, next));
+        // A later step is expected to fail, and the first to do what its node does.
+        let should_succeed = is_first && node.place.is_cut;
+        below.is_cut = should_succeed == (self.game.mover(next) == self.game.mover(position));
+        below
+    }
+
+    /// A child's score, unless it is put off because another thread is searching it.
+    #[inline(always)]
+    pub fn offer_move(
+        &mut self,
+        position: &Position<S::Game>,
+        node: &Node,
+        child: &Child<Position<S::Game>>,
+        may_put_off: bool,
+    ) -> Option<Score> {
+        if node.place.depth >= self.selectivity.sharing_depth {
+            self.share_move(position, node, child, may_put_off)
+        } else {
+            Some(self.try_move(position, node, child))
+        }
+    }
+
     /// Searches the first child in full. A later one must first show that it beats alpha, on a
     /// null window: at reduced depth, and then at the full one.
     #[inline(always)]
     pub fn try_move(
         &mut self,
         position: &Position<S::Game>,
-        next: &Position<S::Game>,
         node: &Node,
-        below: Place,
-        is_first: bool,
-        mut reduction: i32,
+        child: &Child<Position<S::Game>>,
     ) -> Score {
+        let Child { position: ref next, place: below, is_first, mut reduction } = *child;
         if node.is_principal {
             self.scratch.lines[below.height].clear();
         }

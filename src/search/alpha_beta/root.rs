@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use super::Selectivity;
-use super::node::Node;
+use super::node::{Child, Node};
 use super::ordering::StepList;
 use super::strategy::Strategy;
 use super::worker::{Line, Place, Worker};
@@ -81,8 +81,8 @@ impl Root {
 pub enum Role<'a> {
     /// It reports, and decides when enough time is spent.
     Main(&'a mut dyn FnMut(&Report)),
-    /// It fills the table for the others. Helpers are numbered from 1.
-    Helper(usize),
+    /// It [shares](super::sharing) the work.
+    Helper,
 }
 
 impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
@@ -90,11 +90,6 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
         let last_depth = self.shared.max_depth.min(S::max_plies(&self.game, position)).max(1);
         let (mut stable_depths, mut first_nodes) = (0, None);
         for depth in 1..=last_depth {
-            // Threads at different depths repeat less of each other's work.
-            if matches!(role, Role::Helper(number) if depth > 1 && depth as usize % 2 == number % 2)
-            {
-                continue;
-            }
             let (former_best, former_score) = (root.moves[0].0.clone(), root.variations[0].score);
             (self.root_depth, root.nodes, root.best_move_nodes) = (depth, 0, 0);
             self.search_depth(position, root, depth);
@@ -243,7 +238,8 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
                 0
             };
             let earlier_nodes = self.own_nodes();
-            let score = self.try_move(position, &next, &node, below, tried == 0, reduction);
+            let child = Child { position: next, place: below, is_first: tried == 0, reduction };
+            let score = self.offer_move(position, &node, &child, false).expect("it is not put off");
             if self.is_aborted {
                 break;
             }

@@ -90,6 +90,8 @@ pub struct Selectivity {
     /// The root has only the steps that a node of this depth evaluates; at 127, it has all. A lower
     /// value is for self-play, since a loss is then reported that is not proven.
     pub root_policy_depth: i32,
+    /// From this depth, threads agree on who searches a move.
+    pub sharing_depth: i32,
     /// No new depth begins once this percentage of a typical move's time is spent...
     pub time_percent: i32,
     /// ...less this much for each of the last five depths that agreed on the move.
@@ -135,6 +137,7 @@ impl Selectivity {
         hasty_depth: 0,
         hasty_margin: 0,
         root_policy_depth: NEVER,
+        sharing_depth: 8,
         time_percent: 90,
         stability_percent: 8,
         effort_percent: 0,
@@ -182,6 +185,10 @@ impl Selectivity {
         margin * (USUAL + (uncertainty - USUAL) * self.uncertainty_percent / 100) / USUAL
     }
 
+    pub(super) fn for_threads(self, threads: usize) -> Selectivity {
+        if threads > 1 { self } else { Selectivity { sharing_depth: i32::MAX, ..self } }
+    }
+
     pub(super) fn skips_root_moves(&self) -> bool {
         self.root_policy_depth < NEVER
     }
@@ -189,7 +196,7 @@ impl Selectivity {
     pub(crate) fn tunables(&mut self) -> Vec<Tunable<'_>> {
         let (all, mid_move) = (MoveCount::FULL.least, &mut self.mid_move_lmp);
         let (policy, mid_move_policy) = (&mut self.policy_steps, &mut self.mid_move_policy_steps);
-        let tunables: [(&'static [&'static str], _, _, _); 35] = [
+        let tunables: [(&'static [&'static str], _, _, _); 36] = [
             (&["OneReplyExtension", "ForcedLines"], 0, 1, &mut self.one_reply_extension),
             (&["TtDepth", "TableDepth"], 1, NEVER, &mut self.tt_depth),
             (&["Aspiration"], 1, 1000, &mut self.aspiration),
@@ -222,6 +229,7 @@ impl Selectivity {
             (&["HastyDepth"], 0, 30, &mut self.hasty_depth),
             (&["HastyMargin"], -1000, 1000, &mut self.hasty_margin),
             (&["RootPolicyDepth"], 0, NEVER, &mut self.root_policy_depth),
+            (&["SharingDepth"], 1, NEVER, &mut self.sharing_depth),
             (&["TimePercent"], 10, 300, &mut self.time_percent),
             (&["StabilityPercent"], 0, 50, &mut self.stability_percent),
             (&["EffortPercent"], 0, 200, &mut self.effort_percent),

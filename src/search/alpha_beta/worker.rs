@@ -8,6 +8,7 @@ use arrayvec::ArrayVec;
 use super::correction::Corrections;
 use super::ordering::{History, StepList};
 use super::repetition::RepetitionStack;
+use super::sharing::{Claims, NODES_PER_LOOK, Task};
 use super::strategy::Strategy;
 use super::transposition::SharedTranspositions;
 use super::{MAX_HEIGHT, Selectivity};
@@ -27,6 +28,8 @@ pub struct Scratch {
     pub repetitions: RepetitionStack,
     /// For each height, the best line from the principal node there.
     pub lines: Vec<Line>,
+    /// Those that this thread is within, if there are others.
+    pub tasks: Vec<Task>,
 }
 
 impl Scratch {
@@ -37,6 +40,7 @@ impl Scratch {
             corrections: Corrections::new(),
             repetitions: RepetitionStack::new(),
             lines,
+            tasks: Vec::with_capacity(MAX_HEIGHT),
         }
     }
 }
@@ -44,6 +48,7 @@ impl Scratch {
 /// What all threads of one search share.
 pub struct Shared<'a> {
     pub table: SharedTranspositions<'a>,
+    pub claims: &'a Claims,
     pub selectivity: Selectivity,
     pub control: &'a Control,
     pub budget: Budget,
@@ -84,6 +89,8 @@ pub struct Worker<'a, S: Strategy, E: Evaluator, C: Cpu> {
     pub scratch: &'a mut Scratch,
     /// Once this is set, every score that is returned is void.
     pub is_aborted: bool,
+    /// The task that the abort ends at, with the score that another thread found.
+    pub overtaken: Option<(Task, Score)>,
     /// The earliest place in the stack that a repetition below the present node relied on.
     pub oldest_repeat: usize,
     /// The depth that deepening has reached.
@@ -113,6 +120,7 @@ impl<'a, S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'a, S, E, C> 
             shared,
             scratch,
             is_aborted: false,
+            overtaken: None,
             oldest_repeat: usize::MAX,
             root_depth: 0,
             nodes: 0,
@@ -149,9 +157,15 @@ impl<'a, S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'a, S, E, C> 
         let shared = self.shared;
         let nodes_left = shared.max_nodes.saturating_sub(self.publish_counts());
         self.nodes_before_poll = S::NODES_PER_POLL.min(nodes_left);
-        self.is_aborted |= nodes_left == 0
+        if nodes_left == 0
             || shared.is_done.load(Relaxed)
-            || shared.control.must_stop(&shared.budget);
+            || shared.control.must_stop(&shared.budget)
+        {
+            (self.is_aborted, self.overtaken) = (true, None);
+        } else if !self.is_aborted && !self.scratch.tasks.is_empty() {
+            self.nodes_before_poll = self.nodes_before_poll.min(NODES_PER_LOOK);
+            self.yield_to_results();
+        }
     }
 
     #[inline(always)]
