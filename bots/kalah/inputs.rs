@@ -3,20 +3,12 @@
 use ludus::eval::score::Score;
 use ludus::eval::{Encoder, Features, Inputs, Shape};
 use ludus::games::kalah::Kalah;
-use ludus::games::mancala::{Board, Row};
+use ludus::games::mancala::Board;
 use ludus::simd::Cpu;
 
 use crate::evaluation::HandFeatures;
-use crate::mancala::inputs as pits;
+use crate::mancala::inputs::{self as pits, pit_flags};
 use crate::turn::Turn;
-
-/// A bit for each pit of a row that has at least so many seeds.
-#[inline(always)]
-fn pit_flags(row: Row, least: u64) -> u64 {
-    /// Brings the lowest bit of each pit's byte to the top byte.
-    const GATHER: u64 = 0x0102_0408_1020_0000;
-    (row.pits_with_at_least(least * Row::EACH_PIT) >> 7).wrapping_mul(GATHER) >> 56
-}
 
 /// The seeds that the mover still needs, where and how much it can capture at once, and the free
 /// moves and greatest gain of its turn.
@@ -41,7 +33,8 @@ impl Encoder for KalahEncoder {
     #[inline(always)]
     fn inputs<C: Cpu>(_: C, game: &Kalah, board: &Board) -> Inputs {
         let sides = [side_words(game, board), side_words(game, &board.passed_on())];
-        pits::inputs(board, u64::from(game.empty_capture()) | 1 << game.pits(), sides)
+        let rules = u64::from(game.empty_capture()) | 1 << game.pits();
+        pits::inputs::<{ Self::SHAPE.words }>(board, rules, sides, &[])
     }
 
     #[inline(always)]

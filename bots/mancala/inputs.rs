@@ -2,7 +2,7 @@
 //! adds about each side.
 
 use ludus::eval::{Inputs, Shape};
-use ludus::games::mancala::{Board, PITS};
+use ludus::games::mancala::{Board, PITS, Row};
 
 use super::index::seeds_in_play;
 use super::tablebase::{banked_lead, row_lead};
@@ -19,16 +19,31 @@ pub const SHAPE: Shape = Shape {
     heads: 4,
 };
 
+/// A bit for each pit of a row that has at least so many seeds.
+#[inline(always)]
+pub fn pit_flags(row: Row, least: u64) -> u64 {
+    /// Brings the lowest bit of each pit's byte to the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_0000;
+    (row.pits_with_at_least(least * Row::EACH_PIT) >> 7).wrapping_mul(GATHER) >> 56
+}
+
 /// A flag for the seeds that the mover still needs, to have half of those in a game.
 #[inline(always)]
 pub fn needed(seeds: u32, board: &Board) -> u64 {
     1 << (seeds / 2).saturating_sub(board.own.store()).min(COUNTS - 1)
 }
 
-/// `rules` has a few flags that tell the rule sets apart. `own` and `other` are the game's own.
+/// `rules` has a few flags that tell the rule sets apart. `own` and `other` are the game's own, and
+/// so are `more`, which bring the words to `WORDS`.
 #[inline(always)]
-pub fn inputs(board: &Board, rules: u64, [own, other]: [[u64; SIDE_WORDS]; 2]) -> Inputs {
-    let mut words = [rules; SHAPE.words];
+pub fn inputs<const WORDS: usize>(
+    board: &Board,
+    rules: u64,
+    [own, other]: [[u64; SIDE_WORDS]; 2],
+    more: &[u64],
+) -> Inputs {
+    let mut words = [rules; WORDS];
+    words[SHAPE.words..].copy_from_slice(more);
     for pit in 0..PITS {
         words[pit as usize] = 1 << board.own.seeds(pit).min(COUNTS - 1);
         words[(PITS + pit) as usize] = 1 << board.other.seeds(pit).min(COUNTS - 1);

@@ -4,6 +4,7 @@ mod evaluation;
 mod inputs;
 #[path = "../mancala/mod.rs"]
 mod mancala;
+mod moves_in_hand;
 mod solver;
 mod strategy;
 mod tablebase;

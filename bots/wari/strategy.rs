@@ -20,20 +20,22 @@ impl Strategy for WariStrategy {
 
     const SELECTIVITY: Selectivity = Selectivity {
         tt_depth: 2,
-        aspiration: 29,
+        aspiration: 23,
         quiescence_plies: 2,
-        static_order_depth: 6,
+        static_order_depth: 7,
         iir_depth: 11,
-        lmr_percent: 92,
-        lmr_eval_percent: 63,
-        lmr_cut_percent: 70,
+        lmr_percent: 89,
+        lmr_eval_percent: 84,
+        lmr_cut_percent: 89,
         singular_depth: 6,
         rfp_depth: 8,
-        rfp_margin: 39,
-        razor_depth: 1,
-        razor_percent: 141,
+        rfp_base: 20,
+        rfp_margin: 22,
+        razor_depth: 3,
+        razor_percent: 197,
         probcut_depth: 7,
-        probcut_margin: 109,
+        probcut_margin: 84,
+        uncertainty_percent: 93,
         ..Selectivity::SAFE
     };
 

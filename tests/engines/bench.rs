@@ -3,7 +3,7 @@
 use crate::process::lines;
 
 const COUNTS: [(&str, u64); 12] = [
-    ("wari", 3_960_123),
+    ("wari", 1_360_140),
     ("kalah", 185_722),
     ("tictactoe", 2361),
     ("tictactoe3d", 5845),
