@@ -54,7 +54,7 @@ fn a_wrong_network_is_refused_by_name_and_changes_nothing() {
         (None, "No such file"),
         (Some(b"[1, 2, 3]".to_vec()), "not a Ludus network"),
         (fs::read(shipped("kalah")).ok(), "for the game 'kalah'"),
-        (changed(24), "format version 2"),
+        (changed(24), "format version 4"),
         (changed(28), "its layers have the sizes"),
         (Some(good[..999].to_vec()), "damaged"),
         (Some([&good[..], b"\n"].concat()), "damaged"),
