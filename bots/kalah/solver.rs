@@ -8,7 +8,7 @@ use ludus::eval::{Evaluator, Nnue, Slot};
 use ludus::game::hashing::mix_pair;
 use ludus::game::{Game, GameState};
 use ludus::games::kalah::Kalah;
-use ludus::games::mancala::{Board, PITS, Row};
+use ludus::games::mancala::{Board, Row};
 use ludus::search::Settings;
 use ludus::simd::Cpu;
 use ludus::solve::exact::{Edge, Exact, ExactScore, SearchSpace, SharedBounds, Successor};
@@ -128,8 +128,7 @@ impl SearchSpace for Margin<'_> {
         let needed = edge.target(target) + ((edge.target(target) + seeds) & 1);
         let banked = self.game.seeds() as i32 - seeds;
         let lead = (if flips { 2 - needed } else { -needed }).clamp(-banked, banked);
-        let with_store =
-            |row: Row, lead| Row(row.0 | (i32::midpoint(banked, lead) as u64) << (8 * PITS));
+        let with_store = |row: Row, lead| row.banking(i32::midpoint(banked, lead) as u32);
         let board =
             Board { own: with_store(node.own, lead), other: with_store(node.other, -lead), ..node };
         let scratch = scratch.get_or_insert_with(|| self.network.scratch());

@@ -28,30 +28,15 @@ fn side_words(board: &Board) -> [u64; 3] {
     [pits::needed(SEEDS, board), sizes, 1 << greatest | 1 << (21 + count.min(3))]
 }
 
-/// For each pit and its seeds, a bit for the opposing pit in which the last of them falls, if any.
-static LANDINGS: [[u8; 64]; PITS as usize] = {
-    const LAP: usize = 2 * PITS as usize - 1;
-    let (mut landings, mut index) = ([[0; 64]; PITS as usize], 0);
-    while index < 64 * PITS as usize {
-        let (pit, seeds) = (index / 64, index % 64);
-        if seeds > 0 {
-            let last = pit + 1 + (seeds - 1) % LAP;
-            landings[pit][seeds] = (1_u32 << last >> PITS) as u8 & 0x3f;
-        }
-        index += 1;
-    }
-    landings
-};
-
 /// The opposing pits in which a move ends: those that have seeds, and then the empty ones, which
 /// the opponent cannot safely sow.
 #[inline(always)]
-fn aims(row: Row, opposing: Row) -> u64 {
+fn aims(board: &Board) -> u64 {
     let mut landings = 0;
     for pit in 0..PITS {
-        landings |= u64::from(LANDINGS[pit as usize][row.seeds(pit) as usize % 64]);
+        landings |= Wari::landing(board, pit).0;
     }
-    let occupied = pit_flags(opposing, 1);
+    let (landings, occupied) = (pit_flags(Row(landings), 1), pit_flags(board.other, 1));
     landings & occupied | (landings & !occupied) << PITS
 }
 
@@ -71,7 +56,7 @@ impl Encoder for WariEncoder {
             1 << (12 + own).saturating_sub(other).min(24),
             1 << board.own.seeds_in_play().min(25),
             1 << board.other.seeds_in_play().min(25),
-            aims(board.own, board.other) | aims(board.other, board.own) << (2 * PITS),
+            aims(board) | aims(&board.passed_on()) << (2 * PITS),
         ];
         pits::inputs::<{ Self::SHAPE.words }>(board, (*game == Wari::Awari).into(), sides, &more)
     }

@@ -76,8 +76,9 @@ impl Row {
         Row(self.0 & !(0xff << (8 * pit)))
     }
 
+    /// The row with so many more seeds in its store.
     #[inline(always)]
-    pub(super) fn banking(self, seeds: u32) -> Row {
+    pub fn banking(self, seeds: u32) -> Row {
         Row(self.0 + (u64::from(seeds) << (8 * PITS)))
     }
 }

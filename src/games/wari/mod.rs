@@ -71,6 +71,12 @@ impl Wari {
         Wari::taken(sown.other, last).seeds_in_play()
     }
 
+    /// The opposing row, with a seed only where the last from a pit falls, if it falls there.
+    #[inline(always)]
+    pub fn landing(board: &Board, pit: u32) -> Row {
+        Row(board.sown(&SOWINGS, pit).1.other)
+    }
+
     /// The pits that may be sown, before any rule on grand slams.
     #[inline(always)]
     fn playable(board: &Board) -> u64 {
