@@ -6,54 +6,61 @@ use std::sync::LazyLock;
 use ludus::games::mancala::{PITS, Row};
 
 /// Every move from the last pit leaves the row.
-const INNER_PITS: usize = PITS as usize - 1;
+const INNER_PITS: u32 = PITS - 1;
 /// Each inner pit is one digit of a row's index, and the first is the lowest.
 const ROWS: usize = 7 * 6 * 5 * 4 * 3;
 
 /// The seeds with which a pit reaches the other row. More make no difference here.
-const fn spilling(pit: usize) -> usize {
-    PITS as usize - pit
+const fn spilling(pit: u32) -> u32 {
+    PITS - pit
 }
 
+/// The pits of a row, each with no more seeds than its byte of `most`.
 #[inline(always)]
-fn index(seeds: [usize; INNER_PITS]) -> usize {
-    let mut index = 0;
-    for pit in (0..INNER_PITS).rev() {
-        index = index * (spilling(pit) + 1) + seeds[pit].min(spilling(pit));
-    }
-    index
+fn capped(row: Row, most: u64) -> u64 {
+    let full = (row.pits_with_at_least(most) >> 7) * 0xff;
+    row.pits() & !full | most & full
 }
 
-fn longest_run(seeds: [usize; INNER_PITS], known: &mut [Option<u8>; ROWS]) -> u8 {
-    if let Some(moves) = known[index(seeds)] {
+/// A product sums the first three digits in one of its bytes, and another the last two.
+#[inline(always)]
+fn index(row: Row) -> usize {
+    let digits = capped(row, Row::TO_LEAVE);
+    let low = Row(digits.wrapping_mul(0x01_00_00 + 7 * 0x01_00 + 7 * 6)).seeds(2);
+    let high = Row((digits >> 24) * (0x01_00 + 4)).seeds(1);
+    (low + 7 * 6 * 5 * high) as usize
+}
+
+fn longest_run(row: Row, known: &mut [Option<u8>; ROWS]) -> u8 {
+    if let Some(moves) = known[index(row)] {
         return moves;
     }
-    let runs = (0..INNER_PITS).filter(|&pit| (1..spilling(pit)).contains(&seeds[pit])).map(|pit| {
-        let mut next = seeds;
-        next[pit] = 0;
-        next[pit + 1..].iter_mut().take(seeds[pit]).for_each(|later| *later += 1);
-        1 + longest_run(next, known)
+    let quiet = (0..INNER_PITS).filter(|&pit| (1..spilling(pit)).contains(&row.seeds(pit)));
+    let runs = quiet.map(|pit| {
+        let seeds = row.seeds(pit);
+        let sown = Row::EACH_PIT >> (8 * (PITS - seeds)) << (8 * (pit + 1));
+        1 + longest_run(Row(row.0 - (u64::from(seeds) << (8 * pit)) + sown), known)
     });
     let moves = runs.max().unwrap_or(0);
-    known[index(seeds)] = Some(moves);
+    known[index(row)] = Some(moves);
     moves
 }
 
 static MOVES: LazyLock<[u8; ROWS]> = LazyLock::new(|| {
     let mut known = [None; ROWS];
-    std::array::from_fn(|mut digits| {
-        let seeds = std::array::from_fn(|pit| {
-            let seeds = digits % (spilling(pit) + 1);
+    std::array::from_fn(|digits| {
+        let (mut digits, mut row) = (digits as u32, 0);
+        for pit in 0..INNER_PITS {
+            row |= u64::from(digits % (spilling(pit) + 1)) << (8 * pit);
             digits /= spilling(pit) + 1;
-            seeds
-        });
-        longest_run(seeds, &mut known)
+        }
+        longest_run(Row(row), &mut known)
     })
 });
 
 #[inline(always)]
 pub fn moves_in_hand(row: Row) -> u32 {
-    MOVES[index(std::array::from_fn(|pit| row.seeds(pit as u32) as usize))].into()
+    MOVES[index(row)].into()
 }
 
 #[test]
