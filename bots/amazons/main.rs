@@ -2,6 +2,8 @@
 
 mod distances;
 mod evaluation;
+#[path = "../input_ranges.rs"]
+mod input_ranges;
 mod inputs;
 mod plane;
 mod policy;

@@ -9,6 +9,7 @@ use ludus::games::amazons::{Amazons, Board, arrow_step, queen_step};
 use ludus::simd::Cpu;
 
 use crate::evaluation::liberties;
+use crate::input_ranges::firsts;
 use crate::plane::{CENTRE, PATTERNS, Plane};
 use crate::survey::Survey;
 use crate::team::crowd;
@@ -16,15 +17,6 @@ use crate::team::crowd;
 /// The different values of each input, for the origin and then for the target.
 const ORIGIN: [usize; 3] = [PATTERNS, PATTERNS, 33 * 16];
 const TARGET: [usize; 7] = [SQUARES, PATTERNS, PATTERNS, PATTERNS, PATTERNS, 33 * 9, 6 * 8 * 8];
-
-const fn firsts<const N: usize>(sizes: [usize; N], mut next: usize) -> ([usize; N], usize) {
-    let (mut firsts, mut index) = ([0; N], 0);
-    while index < N {
-        (firsts[index], next) = (next, next + sizes[index]);
-        index += 1;
-    }
-    (firsts, next)
-}
 
 const ORIGIN_FIRSTS: ([usize; ORIGIN.len()], usize) = firsts(ORIGIN, 0);
 const TARGET_FIRSTS: ([usize; TARGET.len()], usize) = firsts(TARGET, ORIGIN_FIRSTS.1);

@@ -1,54 +1,23 @@
-//! What Ultimate's network sees: a word for each small board, one for the large board, and three
-//! on where moves lead.
-
-use std::sync::LazyLock;
+//! What Ultimate's network sees: each small board, the large board and its lines, the mover's
+//! choice, and where moves lead.
 
 use ludus::eval::score::Score;
 use ludus::eval::{Encoder, Features, Inputs, Shape};
+use ludus::game::Step;
 use ludus::game::bits::Bits;
-use ludus::games::ultimate::{Boards, LINES, NINE, Ultimate, completions};
+use ludus::games::ultimate::{Boards, Ultimate, completions};
 use ludus::simd::Cpu;
 
-use crate::chances::{CHANCES, PATTERNS, pattern};
+use crate::chances::{PATTERNS, pattern};
 use crate::destinations::{CellSets, Destinations};
 use crate::evaluation::HandFeatures;
-
-/// A side's marks, the cells that would win the board for it, and five flags.
-const SIDE_BITS: usize = 23;
+use crate::lines::line_flags;
+use crate::policy;
+use crate::small_boards::{SMALL_BOARDS, SmallBoard};
 
 /// The head is the small board to play in, or the last for a free choice.
 const SHAPE: Shape =
-    Shape { words: 13, word_bits: 2 * SIDE_BITS, amounts: 0, width: 256, heads: 10 };
-
-/// The word for each pattern of the mover's and the opponent's marks.
-pub static SMALL_BOARDS: LazyLock<Vec<u64>> = LazyLock::new(|| {
-    let mut words = vec![0; PATTERNS];
-    for own in 0..=NINE {
-        for other in (0..=NINE).filter(|other| own & other == 0) {
-            words[pattern([own, other])] =
-                side_bits(own, other) | side_bits(other, own) << SIDE_BITS;
-        }
-    }
-    words
-});
-
-fn side_bits(own: u16, other: u16) -> u64 {
-    let has_line = |marks: u16| LINES.iter().any(|line| line & !marks == 0);
-    let empty = NINE ^ own ^ other;
-    let is_closed = has_line(own) || has_line(other) || empty == 0;
-    // The marks in a closed board no longer matter.
-    let (marks, winning) = if is_closed { (0, 0) } else { (own, completions(own) & empty) };
-    let chance = CHANCES.of([own, other])[0];
-    let flags = [has_line(own), winning != 0, chance == 0, chance < 70, chance > 150];
-    let flags = flags.into_iter().fold(0, |bits, flag| bits << 1 | u64::from(flag));
-    u64::from(marks) | u64::from(winning) << 9 | flags << 18
-}
-
-/// The cells that win a small board for the mover and for the opponent, from its word.
-#[inline(always)]
-fn threats_in(word: u64) -> [u16; 2] {
-    [(word >> 9) as u16 & NINE, (word >> (9 + SIDE_BITS)) as u16 & NINE]
-}
+    Shape { words: 19, word_bits: SmallBoard::WORD_BITS, amounts: 0, width: 256, heads: 10 };
 
 pub struct UltimateEncoder;
 
@@ -57,19 +26,24 @@ impl Encoder for UltimateEncoder {
 
     const SHAPE: Shape = SHAPE;
     const SYMMETRIES: u32 = 8;
+    const POLICY_INPUTS: usize = policy::INPUTS;
 
     #[inline(always)]
     fn inputs<C: Cpu>(_: C, &game: &Ultimate, boards: &Boards) -> Inputs {
         let (own, other) = (boards.mover as usize, !boards.mover as usize);
         let (table, mut words) = (&SMALL_BOARDS[..PATTERNS], [0; SHAPE.words]);
+        let mut small = [SmallBoard::default(); 9];
         let (mut empty, mut winning) = (CellSets::default(), [CellSets::default(); 2]);
-        let mut winnable = [0; 2];
-        for (board, word) in words[..9].iter_mut().enumerate() {
-            *word = table[pattern([boards.marks[own][board], boards.marks[other][board]])];
+        let (mut winnable, mut hopeless) = ([0; 2], [0; 2]);
+        for (board, small) in small.iter_mut().enumerate() {
+            *small = table[pattern([boards.marks[own][board], boards.marks[other][board]])];
+            words[board] = small.word();
+            words[13 + board / 3] |= small.grades() << (board % 3 * SmallBoard::GRADES_BITS);
             empty.insert(board, boards.empty(board) * (boards.open >> board & 1));
-            for (side, cells) in threats_in(*word).into_iter().enumerate() {
+            for (side, cells) in small.threats().into_iter().enumerate() {
                 winning[side].insert(board, cells);
                 winnable[side] |= u16::from(cells != 0) << board;
+                hopeless[side] |= u16::from(small.is_hopeless()[side]) << board;
             }
         }
         let target = if boards.allowed.has_several() { 9 } else { boards.allowed.first() };
@@ -81,7 +55,7 @@ impl Encoder for UltimateEncoder {
 
         let (mut legal, mut decisive) = (0, [0; 2]);
         for board in boards.allowed.cells() {
-            let [own, other] = threats_in(words[board as usize]);
+            let [own, other] = small[board as usize].threats();
             legal |= boards.empty(board as usize);
             decisive = [decisive[0] | own, decisive[1] | other];
         }
@@ -89,7 +63,16 @@ impl Encoder for UltimateEncoder {
         words[10] = sent.board_flags(empty, winning[0]);
         words[11] = Destinations::new(boards, own, winnable[0]).board_flags(empty, winning[1]);
         words[12] = sent.choice_flags(legal, decisive[0], decisive[1]);
+        // A unit can then pair a cell with the board that it sends to, wherever the mover plays.
+        words[16] = u64::from(legal) | u64::from(decisive[0]) << 9 | u64::from(decisive[1]) << 18;
+        words[17] = line_flags(boards.won[own], hopeless[0], boards.open);
+        words[18] = line_flags(boards.won[other], hopeless[1], boards.open);
         Inputs::new(&words, &[], target as usize)
+    }
+
+    #[inline(always)]
+    fn policy_inputs<C: Cpu>(_: C, _: &Ultimate, boards: &Boards, visit: impl FnMut(Step, &[u16])) {
+        policy::visit_steps(boards, visit);
     }
 
     #[inline(always)]

@@ -3,7 +3,12 @@
 mod chances;
 mod destinations;
 mod evaluation;
+#[path = "../input_ranges.rs"]
+mod input_ranges;
 mod inputs;
+mod lines;
+mod policy;
+mod small_boards;
 mod solver;
 mod strategy;
 #[cfg(test)]
@@ -26,6 +31,7 @@ fn bot() -> Bot<Ultimate> {
     Bot::new(AlphaBeta::new(UltimateStrategy, network.clone()))
         .bench_depth(19)
         .network(network)
+        .self_play(strategy::SELF_PLAY)
         .opening_book()
         .fit::<UltimateStrategy, HandFeatures>()
         .solver(UltimateSolver::default())
@@ -33,6 +39,7 @@ fn bot() -> Bot<Ultimate> {
 
 fn main() -> ExitCode {
     // Built now, it costs the first search nothing.
-    std::sync::LazyLock::force(&inputs::SMALL_BOARDS);
+    std::sync::LazyLock::force(&small_boards::SMALL_BOARDS);
+    std::sync::LazyLock::force(&small_boards::STANDINGS);
     ludus::run(bot)
 }

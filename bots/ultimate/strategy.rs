@@ -5,7 +5,27 @@ use ludus::eval::score::{Score, WIN, win_in};
 use ludus::game::Step;
 use ludus::game::bits::Bits;
 use ludus::games::ultimate::{Boards, Ultimate, completions, place, step_at};
-use ludus::search::{Selectivity, Strategy, URGENT};
+use ludus::search::{MoveCount, Selectivity, Strategy, URGENT};
+
+/// Tuned for searches of 500 nodes.
+pub const SELF_PLAY: Selectivity = Selectivity {
+    aspiration: 69,
+    quiescence_plies: 2,
+    static_order_depth: 7,
+    iir_depth: 6,
+    lmr_percent: 49,
+    lmr_eval_percent: 103,
+    lmr_cut_percent: 20,
+    rfp_depth: 8,
+    rfp_base: 20,
+    rfp_margin: 12,
+    razor_depth: 5,
+    razor_percent: 207,
+    probcut_depth: 5,
+    probcut_margin: 58,
+    uncertainty_percent: 84,
+    ..Selectivity::SAFE
+};
 
 #[derive(Default)]
 pub struct UltimateStrategy;
@@ -23,20 +43,26 @@ impl Strategy for UltimateStrategy {
         tt_depth: 2,
         aspiration: 24,
         quiescence_plies: 0,
-        static_order_depth: 4,
+        static_order_depth: 15,
         iir_depth: 6,
-        lmr_percent: 110,
-        lmr_eval_percent: 70,
-        lmr_cut_percent: 20,
+        lmr_percent: 92,
+        lmr_eval_percent: 25,
+        lmr_cut_percent: 10,
         correction_rate: 8,
         rfp_depth: 8,
-        rfp_base: 13,
-        rfp_margin: 11,
+        rfp_base: 32,
+        rfp_margin: 7,
         razor_depth: 5,
-        razor_percent: 255,
+        razor_percent: 320,
         probcut_depth: 5,
-        probcut_margin: 58,
+        probcut_margin: 52,
         uncertainty_percent: 84,
+        policy_steps: MoveCount { least: 4, growth_percent: 80 },
+        forecast_logit: 28,
+        forecast_margin_percent: 70,
+        lmr_policy_percent: 85,
+        lmr_relief_percent: 60,
+        policy_history_percent: 14,
         ..Selectivity::SAFE
     };
 

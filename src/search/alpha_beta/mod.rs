@@ -1,6 +1,7 @@
 //! The alpha-beta search, and its threads.
 
 mod correction;
+mod forecast;
 mod node;
 mod ordering;
 mod picker;

@@ -2,12 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::MAX_HEIGHT;
 use super::ordering::StepList;
 use super::picker::{FIRST, Stage};
-use super::strategy::{Strategy, URGENT};
+use super::pruning::Outlook;
+use super::strategy::Strategy;
 use super::transposition::Entry;
 use super::worker::{Place, Worker};
+use super::{MAX_HEIGHT, Selectivity};
 use crate::eval::score::{INFINITE, MAX_ESTIMATE, Score, WIN, is_decisive, seen_from_earlier};
 use crate::eval::{Evaluator, Position, value_key};
 use crate::game::{Game, Step};
@@ -205,13 +206,7 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
             steps.push(stored, FIRST);
             first_extension = extension;
         }
-        let move_count = match self.game.is_mid_move(position) {
-            false => self.selectivity.lmp.at(depth),
-            true if depth == 1 && self.has_policy() => self.policy_steps(position, depth),
-            // These steps end in leaves, and come in no order of value.
-            true if depth == 1 => usize::MAX,
-            true => self.selectivity.mid_move_lmp.at(depth),
-        };
+        let move_count = self.move_count(position, depth);
         let (mut put_off, mut has_more) = (ArrayVec::<_, MOST_PUT_OFF>::new(), true);
         loop {
             let tried = steps.picked().len();
@@ -220,25 +215,20 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
                 && let Some(rated) = self.next_step(position, &node, stored, &mut steps, &mut stage)
             {
                 let next = self.game.play(position, rated.step());
-                let static_eval = (stage == Stage::Evaluated).then(
-                    #[inline(always)]
-                    || self.with_uncertainty(rated.rating(), &next),
-                );
-                if node.may_prune_late(best)
-                    && let Some(most) =
-                        static_eval.and_then(|static_eval| self.futile_step(&node, static_eval))
-                {
-                    best = best.max(most);
-                    // The later steps look worse, but may be less certain.
-                    has_more = self.selectivity.uncertainty_percent != 0;
-                    continue;
-                }
+                let outlook = if node.may_prune_late(best) {
+                    self.outlook(&node, stage, rated, &next, tried)
+                } else {
+                    Outlook::Reduced(0)
+                };
+                let reduction = match outlook {
+                    Outlook::Reduced(plies) => plies,
+                    Outlook::Futile { most, are_all_later } => {
+                        (best, has_more) = (best.max(most), !are_all_later);
+                        continue;
+                    }
+                };
                 let mut place = self.place_of_step(position, &node, &next, tried == 0);
                 place.depth += std::mem::take(&mut first_extension);
-                let is_late =
-                    node.may_prune_late(best) && (static_eval.is_some() || rated.rating() < URGENT);
-                let reduction =
-                    if is_late { self.late_move_reduction(&node, tried, static_eval) } else { 0 };
                 (rated.step(), Child { position: next, place, is_first: tried == 0, reduction })
             } else {
                 has_more = false;
@@ -267,6 +257,22 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
             }
         }
         (best, best_step)
+    }
+
+    /// How many steps are searched, unless all of those lose.
+    #[inline(always)]
+    fn move_count(&self, position: &Position<S::Game>, depth: i32) -> usize {
+        let Selectivity { lmp, mid_move_lmp, static_order_depth, .. } = &self.selectivity;
+        match self.game.is_mid_move(position) {
+            false if depth < *static_order_depth && self.has_policy() => {
+                lmp.at(depth).min(self.policy_steps(position, depth))
+            }
+            false => lmp.at(depth),
+            true if depth == 1 && self.has_policy() => self.policy_steps(position, depth),
+            // These steps end in leaves, and come in no order of value.
+            true if depth == 1 => usize::MAX,
+            true => mid_move_lmp.at(depth),
+        }
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Choosing a node's next step. Each stage of ordering costs more than the last, and is put off
 //! until the steps of the earlier ones have failed to cut.
 
+use super::forecast::Forecast;
 use super::node::Node;
 use super::ordering::{Rated, StepList};
 use super::strategy::Strategy;
@@ -18,6 +19,8 @@ pub const FIRST: i32 = MAX_ESTIMATE + 100;
 pub enum Stage {
     Stored,
     Listed,
+    /// The ratings are the policy's, and no step will be evaluated for its place.
+    Forecast(Forecast),
     /// One of the policy's first steps has been tried, since its evaluation promised a cutoff.
     Screened,
     /// The ratings are static evaluations.
@@ -41,7 +44,14 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
         if *stage == Stage::Stored && steps.waiting().is_empty() {
             *stage = Stage::Listed;
             if self.has_policy() {
-                self.list_by_policy(position, stored, steps);
+                let top = self.list_by_policy(position, stored, steps);
+                if self.selectivity.forecast_logit != 0
+                    && !evaluates
+                    && !self.game.is_mid_move(position)
+                {
+                    self.add_history(position, node.place.height, steps);
+                    *stage = Stage::Forecast(self.forecast(position, depth, top));
+                }
             } else {
                 self.list_by_history(position, node.place, stored, steps, evaluates);
             }

@@ -233,7 +233,7 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
             let steps = &root.moves[index].0;
             let (next, below) = self.play_move(position, steps, depth);
             let reduction = if node.may_prune_late(best) {
-                self.late_move_reduction(&node, tried, None)
+                self.late_move_reduction(&node, tried, 0)
             } else {
                 0
             };

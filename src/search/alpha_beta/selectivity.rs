@@ -78,8 +78,8 @@ pub struct Selectivity {
     pub mid_move_lmp: MoveCount,
     /// The whole moves that are searched at the root.
     pub root_lmp: i32,
-    /// Where the evaluator has a policy: the first steps of moves that are evaluated for ordering.
-    /// The others are searched only to prove a loss.
+    /// Where the evaluator has a policy: the first steps of moves that are evaluated for ordering,
+    /// or below `static_order_depth` are searched. The others are searched only to prove a loss.
     pub policy_steps: MoveCount,
     /// The same for the later steps of moves, and for those that end in leaves.
     pub mid_move_policy_steps: MoveCount,
@@ -87,6 +87,18 @@ pub struct Selectivity {
     pub hasty_depth: i32,
     /// ...whose evaluation is above beta by this much.
     pub hasty_margin: Score,
+    /// Forecasts, for steps that the policy orders and that are not evaluated: a step is worth its
+    /// node's evaluation, less this much for each logit by which the policy likes another better.
+    /// With 0, there are none.
+    pub forecast_logit: Score,
+    /// A step is futile if that is short of alpha by this percentage of the margin of futility.
+    pub forecast_margin_percent: i32,
+    /// It is reduced by this percentage of a ply more for each such logit...
+    pub lmr_policy_percent: i32,
+    /// ...and by this percentage of a ply less.
+    pub lmr_relief_percent: i32,
+    /// Its rating gains this percentage of its merit by history and killers.
+    pub policy_history_percent: i32,
     /// The root has only the steps that a node of this depth evaluates; at 127, it has all. A lower
     /// value is for self-play, since a loss is then reported that is not proven.
     pub root_policy_depth: i32,
@@ -136,6 +148,11 @@ impl Selectivity {
         mid_move_policy_steps: MoveCount::FULL,
         hasty_depth: 0,
         hasty_margin: 0,
+        forecast_logit: 0,
+        forecast_margin_percent: 100,
+        lmr_policy_percent: 0,
+        lmr_relief_percent: 0,
+        policy_history_percent: 0,
         root_policy_depth: NEVER,
         sharing_depth: 8,
         time_percent: 90,
@@ -196,7 +213,7 @@ impl Selectivity {
     pub(crate) fn tunables(&mut self) -> Vec<Tunable<'_>> {
         let (all, mid_move) = (MoveCount::FULL.least, &mut self.mid_move_lmp);
         let (policy, mid_move_policy) = (&mut self.policy_steps, &mut self.mid_move_policy_steps);
-        let tunables: [(&'static [&'static str], _, _, _); 36] = [
+        let tunables: [(&'static [&'static str], _, _, _); 41] = [
             (&["OneReplyExtension", "ForcedLines"], 0, 1, &mut self.one_reply_extension),
             (&["TtDepth", "TableDepth"], 1, NEVER, &mut self.tt_depth),
             (&["Aspiration"], 1, 1000, &mut self.aspiration),
@@ -228,6 +245,11 @@ impl Selectivity {
             (&["MidMovePolicyGrowth"], 0, 10_000, &mut mid_move_policy.growth_percent),
             (&["HastyDepth"], 0, 30, &mut self.hasty_depth),
             (&["HastyMargin"], -1000, 1000, &mut self.hasty_margin),
+            (&["ForecastLogit"], 0, 200, &mut self.forecast_logit),
+            (&["ForecastMarginPercent"], 0, 500, &mut self.forecast_margin_percent),
+            (&["LmrPolicyPercent"], 0, 400, &mut self.lmr_policy_percent),
+            (&["LmrReliefPercent"], 0, 400, &mut self.lmr_relief_percent),
+            (&["PolicyHistoryPercent"], 0, 100, &mut self.policy_history_percent),
             (&["RootPolicyDepth"], 0, NEVER, &mut self.root_policy_depth),
             (&["SharingDepth"], 1, NEVER, &mut self.sharing_depth),
             (&["TimePercent"], 10, 300, &mut self.time_percent),

@@ -181,27 +181,32 @@ impl<'a, S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'a, S, E, C> 
         self.evaluator.has_policy(self.evaluator_scratch)
     }
 
-    /// Adds the steps other than `stored`, as the policy rates them. Kept out of line, since the
-    /// root asks too.
+    /// Adds the steps other than `stored`, as the policy rates them, and gives the best rating of
+    /// all. Kept out of line, since the root asks too.
     pub fn list_by_policy(
         &mut self,
         position: &Position<S::Game>,
         stored: Step,
         steps: &mut StepList,
-    ) {
+    ) -> i32 {
         let (cpu, game, scratch) = (self.cpu, &self.game, &mut *self.evaluator_scratch);
-        let add = {
-            #[inline(always)]
-            |step, rating| {
-                if step != stored {
-                    steps.push(step, rating);
-                }
-            }
-        };
         cpu.run(
             #[inline(always)]
-            || self.evaluator.rate_steps(cpu, scratch, game, position, add),
-        );
+            || {
+                let mut top = i32::MIN;
+                let add = {
+                    #[inline(always)]
+                    |step, rating| {
+                        top = top.max(rating);
+                        if step != stored {
+                            steps.push(step, rating);
+                        }
+                    }
+                };
+                self.evaluator.rate_steps(cpu, scratch, game, position, add);
+                top
+            },
+        )
     }
 
     /// How many of the policy's steps are looked at.
