@@ -37,6 +37,12 @@ fn covered(lines: u8) -> u16 {
     COVERED[usize::from(lines)]
 }
 
+/// Whether some cells of a 3x3 board hold a line, which then passes through none of the others.
+#[inline(always)]
+pub fn has_line(cells: u16) -> bool {
+    crossing(!cells) != u8::MAX
+}
+
 /// The grades of [`Worths`].
 pub const WORTHS: usize = 4;
 
@@ -87,4 +93,11 @@ fn a_lost_centre_leaves_the_lines_along_the_edges() {
     assert_eq!(dead.collect::<Vec<_>>(), [0o070, 0o700, 0o222, 0o444, 0o421, 0o124]);
     assert_eq!([flags >> 8 & 0o777, flags >> 17 & 1, flags >> 18], [0o240, 0, 0o116]);
     assert_eq!(line_flags(0, 0o421, NINE ^ 0o421) >> 17, 1);
+}
+
+#[test]
+fn cells_hold_a_line_when_they_cover_one() {
+    for cells in 0..=NINE {
+        assert_eq!(has_line(cells), LINES.iter().any(|line| line & !cells == 0));
+    }
 }

@@ -49,7 +49,7 @@ pub fn visit_steps(boards: &Boards, mut visit: impl FnMut(Step, &[u16])) {
         let change = |side: usize, after: [Standing; 2]| {
             (before[side].rank() * RANKS + after[side].rank()) * WORTHS + stakes[side]
         };
-        let empty_home = NINE ^ own ^ other;
+        let empty_home = boards.empty(home as usize);
         for cell in empty_home.cells() {
             let after = table[pattern([own | u16::bit(cell), other])];
             let wins = after[0] == Standing::WON;

@@ -6,6 +6,7 @@ use ludus::game::bits::Bits;
 use ludus::games::ultimate::{LINES, NINE, completions};
 
 use crate::chances::{CHANCES, PATTERNS, pattern};
+use crate::lines::has_line;
 
 /// A side's marks, the cells that would win the board for it, and five flags.
 const SIDE_BITS: usize = 23;
@@ -38,10 +39,6 @@ fn tabulate<S, T: Clone + Default>(side: fn(u16, u16) -> S, join: fn([S; 2]) -> 
         }
     }
     table
-}
-
-fn has_line(marks: u16) -> bool {
-    LINES.iter().any(|line| line & !marks == 0)
 }
 
 /// How near a side is to winning a small board, in one number.

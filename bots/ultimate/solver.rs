@@ -8,27 +8,17 @@ use ludus::eval::score::{self, WIN};
 use ludus::game::bits::Bits;
 use ludus::game::hashing::{mix_pair, zobrist};
 use ludus::game::{Game, GameState};
-use ludus::games::ultimate::{Boards, LINES, Ultimate};
+use ludus::games::ultimate::{Boards, Ultimate};
 use ludus::search::{Settings, Strategy};
 use ludus::simd::Cpu;
 use ludus::solve::exact::{Edge, Exact, ExactScore, SearchSpace, SharedBounds, Successor};
 use ludus::solve::{Request, Solution, Solver, growing_time};
 
 use crate::evaluation::HandFeatures;
+use crate::lines::has_line;
 use crate::strategy::UltimateStrategy;
 
 const LARGE_OPEN_CELLS: i32 = 22;
-
-/// Whether each set of a 3x3 board's cells holds a line.
-static HAS_LINE: [bool; 512] = {
-    let mut has_line = [false; 512];
-    let mut index = 0;
-    while index < 512 * LINES.len() {
-        has_line[index / 8] |= LINES[index % 8] & !(index / 8) as u16 == 0;
-        index += 1;
-    }
-    has_line
-};
 
 struct Ending(Ultimate);
 
@@ -44,12 +34,11 @@ impl Ending {
     /// The most that a side could get, were it given every small board that it can still win.
     #[inline(always)]
     fn at_best(&self, boards: &Boards, side: usize) -> ExactScore {
-        let winnable = (0..9).map(|board| {
-            u16::from(HAS_LINE[usize::from(!boards.marks[1 - side][board] % 512)]) << board
-        });
+        let winnable =
+            (0..9).map(|board| u16::from(has_line(!boards.marks[1 - side][board])) << board);
         let hoped = boards.won[side] | boards.open & winnable.sum::<u16>();
         match self.0 {
-            _ if HAS_LINE[usize::from(hoped % 512)] => 1,
+            _ if has_line(hoped) => 1,
             Ultimate::Standard => 0,
             Ultimate::CodinGame => {
                 (hoped.count() as i32 - boards.won[1 - side].count() as i32).signum()

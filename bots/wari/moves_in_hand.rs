@@ -15,17 +15,17 @@ const fn spilling(pit: u32) -> u32 {
     PITS - pit
 }
 
-/// The pits of a row, each with no more seeds than its byte of `most`.
+/// The pits of a row, each with no more seeds than it takes to reach the other row.
 #[inline(always)]
-fn capped(row: Row, most: u64) -> u64 {
-    let full = (row.pits_with_at_least(most) >> 7) * 0xff;
-    row.pits() & !full | most & full
+fn capped(row: Row) -> u64 {
+    let full = (row.pits_with_at_least(Row::TO_LEAVE) >> 7) * 0xff;
+    row.pits() & !full | Row::TO_LEAVE & full
 }
 
 /// A product sums the first three digits in one of its bytes, and another the last two.
 #[inline(always)]
 fn index(row: Row) -> usize {
-    let digits = capped(row, Row::TO_LEAVE);
+    let digits = capped(row);
     let low = Row(digits.wrapping_mul(0x01_00_00 + 7 * 0x01_00 + 7 * 6)).seeds(2);
     let high = Row((digits >> 24) * (0x01_00 + 4)).seeds(1);
     (low + 7 * 6 * 5 * high) as usize
