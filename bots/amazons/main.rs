@@ -37,7 +37,7 @@ fn bot() -> Bot<Amazons> {
         .self_play(strategy::SELF_PLAY)
         .fit::<AmazonsStrategy, HandFeatures>()
         .solver(AmazonsSolver::default())
-        .tool("fit-solver", solver::fit_solver)
+        .tool("fit-solver", |args, context| solver::fit_solver(&args, context))
         .tool("prove", |args, context| proof::prove(&args, context))
         .tool(proof::WORKER, proof::work)
         .tool("verify", |args, context| proof::verify(&args, context))

@@ -83,6 +83,20 @@ fn white_loses_on_4x5() {
 }
 
 #[test]
+#[ignore = "needs a release build; .ci/run has one"]
+fn the_solvers_networks_do_not_depend_on_the_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let [alone, together] = [1, 2].map(|threads| {
+        let file = folder.path().join(threads.to_string());
+        let flags = format!("--rounds 1 --games 3 -o Threads={threads}");
+        assert!(run("amazons", &words("fit-solver", &file, &flags), b"").status.success());
+        fs::read(file).unwrap()
+    });
+    assert!(alone == together);
+    assert_eq!(alone.len(), include_bytes!("../../bots/amazons/solver/networks.bin").len());
+}
+
+#[test]
 fn a_named_first_move_is_the_one_that_is_proven() {
     let folder = tempfile::tempdir().unwrap();
     let verdict = prove_and_verify(&folder.path().join("p"), "-o Size=5x5 --first b1-b3/d3");

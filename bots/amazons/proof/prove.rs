@@ -19,6 +19,9 @@ use super::jobs::Crew;
 use super::ledger::Ledger;
 use super::remote::{Cluster, WORKER};
 
+/// Once so many of its best moves are refuted, a position is taken to be lost, whatever it seemed.
+const HOPES: usize = 3;
+
 /// Prove who wins from the start, and write a proof that `verify` can check
 #[derive(clap::Args)]
 pub struct ProveArgs {
@@ -141,23 +144,30 @@ impl Prover<'_> {
             return Ok(());
         }
         let (ranking, seems_lost) = self.knows(|it| it.notes[position].clone());
+        let children: Vec<_> = ranking.iter().map(|&it| position.after(it)).collect();
+        let hopes = if seems_lost { ranking.len() } else { HOPES.min(ranking.len()) };
         if seems_lost {
-            self.attempt(&ranking.iter().map(|&it| position.after(it)).collect::<Vec<_>>())?;
+            self.attempt(&children)?;
         }
-        // A move that seems to lose is not proven to until none is left that seems to win. The
-        // ranking leaves out mirror images, which the ledger knows by then.
-        let hopeful = ranking.iter().map(|&chosen| (chosen, false));
-        for (chosen, is_needed) in
-            hopeful.chain(ranking.iter().chain(&position.moves()).map(|&it| (it, true)))
-        {
-            let next = position.after(chosen);
+        // A move that seems to lose is not proven to while one of the hopes seems to win.
+        for (&chosen, next) in ranking.iter().zip(&children).take(hopes) {
             if self.knows(|it| it.is_decided(position)) {
                 return Ok(());
             }
-            self.attempt(&[next])?;
-            if is_needed || self.knows(|it| it.seems_lost(&next)) {
+            self.attempt(&[*next])?;
+            if self.knows(|it| it.seems_lost(next)) {
                 self.decide_move(position, chosen)?;
             }
+        }
+        // The ranking leaves out mirror images, which the ledger knows by then.
+        for (rank, &chosen) in ranking.iter().chain(&position.moves()).enumerate() {
+            if rank == HOPES {
+                self.attempt(&children)?;
+            }
+            if self.knows(|it| it.is_decided(position)) {
+                return Ok(());
+            }
+            self.decide_move(position, chosen)?;
         }
         let (known, writer) = &mut *locked(&self.state);
         if known.is_decided(position) {

@@ -2,7 +2,9 @@
 
 mod counting;
 mod filling;
+mod inputs;
 mod network;
+mod patterns;
 mod position;
 mod search;
 mod squares;
@@ -27,16 +29,16 @@ use ludus::simd::Cpu;
 use ludus::solve::{Effort, Request, Solution, Solver, Verdict};
 
 pub use self::filling::Rooms;
-use self::network::{BUILT_IN, Estimate, inputs};
+use self::network::BUILT_IN;
 pub use self::position::{Position, Shot};
 pub use self::search::{Finding, Search};
 pub use self::squares::{Word, is_narrow};
 pub use self::table::Table;
 pub use self::training::fit_solver;
 
-/// With more contested squares, the network is not even asked how long a proof would take.
+/// With more contested squares, no network is even asked how long a proof would take.
 const MAX_CONTESTED: u32 = 50;
-/// What a unit of the network's cost takes on the largest board.
+/// What a unit of the small network's cost takes on the largest board.
 const SECONDS_PER_COST: f32 = 2e-6;
 
 /// Searches a position with one thread for each of `rooms`.
@@ -129,7 +131,7 @@ impl Solver for AmazonsSolver {
             _ => return None,
         }
         // A position that seems lost may still have a cheap win.
-        let cost_of_loss = |position| Estimate::of(&BUILT_IN, &inputs(&position)).cost();
+        let cost_of_loss = |position| BUILT_IN.small.estimate(&position).cost();
         let wins = position.shots().into_iter().map(|shot| cost_of_loss(position.after(shot)));
         let cost = wins.fold(cost_of_loss(position), f32::min);
         Some(Duration::from_secs_f32((cost * SECONDS_PER_COST).min(1e9)))

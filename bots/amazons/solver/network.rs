@@ -1,100 +1,91 @@
-//! A small network that estimates the work of proving that the mover loses.
+//! Two networks that estimate the work of proving that the mover loses.
 //!
 //! A proof wants the win that is cheapest to show, which is seldom the one with the widest margin,
-//! and wants it in nanoseconds. The inputs are counts of squares, so one network serves all boards.
+//! and wants it in nanoseconds. The small network sifts the moves, and the large one judges the
+//! better of them where the proof is worth the time.
 
+use std::sync::LazyLock;
+
+use super::inputs::{INPUTS, inputs};
+use super::patterns::{PATTERNS, patterns};
 use super::position::Position;
 use super::squares::Word;
 
-pub const INPUTS: usize = 40;
-pub const FIRST: usize = 32;
-pub const SECOND: usize = 8;
-/// Where each layer's weights begin. It has a row for each input, and then a row of biases.
-pub const STARTS: [usize; 3] =
-    [0, FIRST * (INPUTS + 1), FIRST * (INPUTS + 1) + SECOND * (FIRST + 1)];
-pub const WEIGHTS: usize = STARTS[2] + 2 * (SECOND + 1);
 /// A stored weight of this size is 1.
-pub const WEIGHT_UNIT: f32 = 4096.0;
+const WEIGHT_UNIT: f32 = 4096.0;
 /// An output of 1 is so many doublings.
-pub const OUTPUT_SCALE: f32 = 8.0;
+const OUTPUT_SCALE: f32 = 8.0;
 
-pub type Weights = [f32; WEIGHTS];
+pub static BUILT_IN: LazyLock<Networks> =
+    LazyLock::new(|| Networks::from_bytes(include_bytes!("networks.bin")));
 
-pub static BUILT_IN: Weights = {
-    let stored: [i32; WEIGHTS] = include!("weights.in");
-    let (mut weights, mut index) = ([0.0; WEIGHTS], 0);
-    while index < WEIGHTS {
-        weights[index] = stored[index] as f32 / WEIGHT_UNIT;
-        index += 1;
+pub type Small = Network<32, 8, 0>;
+pub type Large = Network<64, 16, PATTERNS>;
+
+pub struct Networks {
+    pub small: Small,
+    pub large: Large,
+}
+
+impl Networks {
+    pub fn from_bytes(bytes: &[u8]) -> Networks {
+        let weight = |&bytes| f32::from(i16::from_le_bytes(bytes)) / WEIGHT_UNIT;
+        let mut small: Vec<f32> = bytes.as_chunks().0.iter().map(weight).collect();
+        let large = small.split_off(Small::WEIGHTS);
+        Networks { small: Network { weights: small }, large: Network { weights: large } }
     }
-    weights
-};
 
-#[inline(always)]
-pub fn inputs<W: Word>(&Position { own, other, empty, spare }: &Position<W>) -> [f32; INPUTS] {
-    let steps = [own.around() & empty, other.around() & empty];
-    let (mut areas, mut nearer) = (steps, [steps[0] & !steps[1], steps[1] & !steps[0]]);
-    loop {
-        let next = [areas[0].around() & empty, areas[1].around() & empty];
-        if next[0] == areas[0] && next[1] == areas[1] {
-            break;
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let weights = self.small.weights.iter().chain(&self.large.weights);
+        weights.flat_map(|weight| ((weight * WEIGHT_UNIT).round() as i16).to_le_bytes()).collect()
+    }
+}
+
+/// Its parameters are the widths of its two layers, and the patterns that it has a row for.
+pub struct Network<const FIRST: usize, const SECOND: usize, const ROWS: usize> {
+    pub weights: Vec<f32>,
+}
+
+impl<const FIRST: usize, const SECOND: usize, const ROWS: usize> Network<FIRST, SECOND, ROWS> {
+    // The patterns' rows come first. Each layer then has a row for each input, and one of biases.
+    pub const FIRST_LAYER: usize = ROWS * FIRST;
+    pub const SECOND_LAYER: usize = Self::FIRST_LAYER + FIRST * (INPUTS + 1);
+    pub const LAST_LAYER: usize = Self::SECOND_LAYER + SECOND * (FIRST + 1);
+    pub const WEIGHTS: usize = Self::LAST_LAYER + 2 * (SECOND + 1);
+
+    #[inline(always)]
+    pub fn estimate<W: Word>(&self, position: &Position<W>) -> Estimate {
+        let inputs = inputs(position);
+        if ROWS == 0 { self.run(&inputs, &[]).2 } else { self.run(&inputs, &patterns(position)).2 }
+    }
+
+    /// What each layer gives.
+    #[inline(always)]
+    pub fn run(
+        &self,
+        inputs: &[f32; INPUTS],
+        patterns: &[u16],
+    ) -> ([f32; FIRST], [f32; SECOND], Estimate) {
+        let weights = &self.weights[..Self::WEIGHTS];
+        let mut sums = layer::<INPUTS, FIRST>(&weights[Self::FIRST_LAYER..], inputs);
+        for &pattern in patterns {
+            let row = &weights.as_chunks::<FIRST>().0[usize::from(pattern)];
+            for unit in 0..FIRST {
+                sums[unit] += row[unit];
+            }
         }
-        nearer = [nearer[0] | next[0] & !next[1], nearer[1] | next[1] & !next[0]];
-        areas = next;
+        let first = rectified(sums);
+        let second = rectified(layer::<FIRST, SECOND>(&weights[Self::SECOND_LAYER..], &first));
+        // Left to itself, the compiler splits the second layer's vector to suit the last layer.
+        let second = std::hint::black_box(second);
+        let [size, odds] = layer::<SECOND, 2>(&weights[Self::LAST_LAYER..], &second);
+        (first, second, Estimate { log_size: size * OUTPUT_SCALE, log_odds: odds * OUTPUT_SCALE })
     }
-    let shared = areas[0] & areas[1];
-    let ([two, three], border) = (empty.crowded(), shared.around());
-    let slides = [own.slides(shared), other.slides(shared)];
-    let farther = [slides[0].slides(shared), slides[1].slides(shared)];
-
-    let mut counts = [0; INPUTS];
-    let sets_of = |side: usize, amazons: W| {
-        let (rival, private) = (1 - side, areas[side] & !shared);
-        let (fillers, raiders) = (amazons & private.around(), amazons & border);
-        let (step, nearer) = (steps[side] & shared, nearer[side] & shared);
-        [
-            private,
-            step,
-            nearer,
-            slides[side],
-            farther[side] & !farther[rival],
-            nearer & slides[side] & !slides[rival],
-            slides[side] & steps[rival],
-            raiders,
-            raiders & two,
-            raiders & three,
-            fillers,
-            fillers & raiders,
-            (raiders & !fillers).around() & shared,
-            amazons.crowded()[0] & shared,
-            private & !two,
-            nearer & !two,
-        ]
-    };
-    let both = [shared, steps[0] & steps[1], slides[0] & slides[1], shared & two, shared & three];
-    for (first, sets) in [(0, &sets_of(0, own)[..]), (16, &sets_of(1, other)), (32, &both)] {
-        for (count, set) in counts[first..].iter_mut().zip(sets) {
-            *count = set.count() as i32;
-        }
-    }
-    let lead = spare + counts[0] - counts[16];
-    counts[37] = lead.clamp(-24, 24);
-    counts[38] = 2 * ((lead + counts[32]) & 1);
-    counts[39] = 2 * i32::from(spare > 0);
-    // Beyond the lead, a large territory matters little more than a small one.
-    for private in [0, 16] {
-        counts[private] = counts[private].min(4 + counts[private] / 4);
-    }
-    let mut inputs = [0.0; INPUTS];
-    for (input, count) in inputs.iter_mut().zip(counts) {
-        *input = count as f32 * 0.25;
-    }
-    inputs
 }
 
 /// The sums of one layer. Nothing is fused, so every CPU gives the same bits.
 #[inline(always)]
-pub fn layer<const IN: usize, const OUT: usize>(weights: &[f32], inputs: &[f32; IN]) -> [f32; OUT] {
+fn layer<const IN: usize, const OUT: usize>(weights: &[f32], inputs: &[f32; IN]) -> [f32; OUT] {
     let rows = &weights.as_chunks::<OUT>().0[..=IN];
     // Two chains of sums hide the latency of addition.
     let (mut even, mut odd) = (rows[IN], [0.0; OUT]);
@@ -113,14 +104,14 @@ pub fn layer<const IN: usize, const OUT: usize>(weights: &[f32], inputs: &[f32; 
 }
 
 #[inline(always)]
-pub fn rectified<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
+fn rectified<const N: usize>(mut sums: [f32; N]) -> [f32; N] {
     for sum in &mut sums {
         *sum = if *sum > 0.0 { *sum } else { 0.0 };
     }
     sums
 }
 
-/// What the network expects of a proof that the mover loses. Logarithms are to base 2.
+/// What a network expects of a proof that the mover loses. Logarithms are to base 2.
 #[derive(Clone, Copy)]
 pub struct Estimate {
     /// Of the moves that the proof answers, if there is one.
@@ -130,16 +121,6 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    #[inline(always)]
-    pub fn of(weights: &Weights, inputs: &[f32; INPUTS]) -> Estimate {
-        let first = rectified(layer::<INPUTS, FIRST>(weights, inputs));
-        let second = rectified(layer::<FIRST, SECOND>(&weights[STARTS[1]..], &first));
-        // Left to itself, the compiler splits the second layer's vector to suit the last layer.
-        let second = std::hint::black_box(second);
-        let [size, odds] = layer::<SECOND, 2>(&weights[STARTS[2]..], &second);
-        Estimate { log_size: size * OUTPUT_SCALE, log_odds: odds * OUTPUT_SCALE }
-    }
-
     /// The size, divided by the square of the chance.
     #[inline(always)]
     pub fn cost(self) -> f32 {

@@ -4,7 +4,7 @@ use ludus::game::bits::Bits;
 use ludus::games::amazons::{Amazons, rays};
 
 /// Ranks that lie [`Word::STRIDE`] bits apart, with at least one spare bit after each.
-pub trait Word: Bits {
+pub trait Word: Bits + Into<u128> {
     const STRIDE: u32;
     const DIRECTIONS: [u32; 4] = [1, Self::STRIDE - 1, Self::STRIDE, Self::STRIDE + 1];
 

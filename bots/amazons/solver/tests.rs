@@ -1,6 +1,6 @@
 //! The solver's parts against plain minimax, on random boards that are crowded with arrows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ludus::search::{Control, Limits};
 use ludus::simd::Portable;
@@ -69,6 +69,32 @@ fn counts_searches_and_the_checker_agree_with_minimax() {
         }
     }
     assert!(counted > 150, "only {counted} positions test the counts");
+}
+
+#[test]
+fn patterns_are_the_same_in_either_word_and_on_a_turned_board() {
+    fn sorted<W: Word>(sets: [u128; 3]) -> Vec<u16> {
+        let mut found = patterns::patterns(&Position::<W>::new(sets, 0)).to_vec();
+        found.sort_unstable();
+        found
+    }
+    let turned = |at: u32| 1 << ((6 - at % u128::STRIDE) * u128::STRIDE + at / u128::STRIDE + 1);
+    let (mut random, mut seen) = (Xoshiro256PlusPlus::seed_from_u64(3), HashSet::new());
+    for _ in 0..500 {
+        let Position { own, other, empty, .. } = random_position(&mut random);
+        let sets = [own, other, empty];
+        let found = sorted::<u128>(sets);
+        assert_eq!(found, sorted::<u64>(sets), "{sets:?}");
+        assert_eq!(found, sorted::<u64>(sets.map(|it| it.cells().map(turned).sum())), "{sets:?}");
+        seen.extend(found);
+    }
+    assert!(seen.len() > 200 && seen.iter().all(|&it| usize::from(it) < patterns::PATTERNS));
+}
+
+#[test]
+fn the_built_in_file_holds_both_networks_exactly() {
+    assert_eq!(BUILT_IN.large.weights.len(), network::Large::WEIGHTS);
+    assert!(BUILT_IN.to_bytes() == include_bytes!("networks.bin"));
 }
 
 /// Gives perfect answers where there are any, and otherwise legal ones.

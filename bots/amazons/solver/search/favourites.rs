@@ -10,7 +10,6 @@ use ludus::simd::Cpu;
 
 use super::Search;
 use super::win::{Candidate, least_cost};
-use crate::solver::network::{BUILT_IN, Estimate, inputs};
 use crate::solver::position::{Position, Shot};
 use crate::solver::squares::Word;
 
@@ -46,8 +45,8 @@ impl<W: Word, C: Cpu> Search<'_, W, C> {
                 let start = self.candidates.len();
                 for &(shot, path) in &self.favourites[ply].0 {
                     if position.own.has(shot.0[0].into()) && path & !position.empty == W::EMPTY {
-                        let cost = Estimate::of(&BUILT_IN, &inputs(&position.after(shot))).cost();
-                        self.candidates.push(Candidate { shot, cost });
+                        let cost = self.networks.small.estimate(&position.after(shot)).cost();
+                        self.candidates.push(Candidate { shot, cost, scouted: 0 });
                     }
                 }
                 self.nodes += 1;

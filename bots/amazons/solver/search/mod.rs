@@ -1,13 +1,14 @@
 //! A depth-first search for the cheapest proof.
 //!
 //! To prove a loss, every move must be answered; to prove a win, one move must lead to a loss. Each
-//! open question has a cost, the work that it still seems to need: the network's estimate at first,
+//! open question has a cost, the work that it still seems to need: a network's estimate at first,
 //! then the sum over a loser's moves or the least over a winner's. As in df-pn, a line is followed
 //! until it costs several times as much as the best alternative. Unlike there, a move of the loser's
 //! that a count answers is never weighed or stored, and most are such.
 
 mod favourites;
 mod loss;
+mod scouting;
 mod sums;
 mod win;
 
@@ -16,10 +17,12 @@ use ludus::solve::Effort;
 
 use self::favourites::Favourites;
 use self::loss::Threat;
+pub use self::scouting::strata;
 use self::win::{Candidate, Killers};
 use super::counting::{is_outnumbered, simplified};
 use super::filling::{Filler, Rooms};
-use super::network::{BUILT_IN, Estimate, INPUTS, inputs};
+use super::inputs::INPUTS;
+use super::network::{BUILT_IN, Networks};
 use super::position::{Position, Shot};
 use super::squares::Word;
 use super::table::{Aim, Known, Table};
@@ -57,6 +60,7 @@ pub enum Finding {
 /// One thread's search. Once its effort is spent, its methods give `None`.
 pub struct Search<'a, W, C> {
     cpu: C,
+    networks: &'static Networks,
     table: Table<'a>,
     filler: Filler<'a>,
     effort: &'a Effort<'a>,
@@ -80,6 +84,7 @@ impl<'a, W: Word, C: Cpu> Search<'a, W, C> {
     pub fn new(cpu: C, table: Table<'a>, rooms: &'a mut Rooms, effort: &'a Effort<'a>) -> Self {
         Search {
             cpu,
+            networks: &BUILT_IN,
             table,
             filler: Filler::new(rooms, effort),
             effort,
@@ -160,7 +165,7 @@ impl<'a, W: Word, C: Cpu> Search<'a, W, C> {
     fn cost_of_loss(&self, position: &Position<W>) -> f32 {
         self.cpu.run(
             #[inline(always)]
-            || Estimate::of(&BUILT_IN, &inputs(position)).cost(),
+            || self.networks.small.estimate(position).cost(),
         )
     }
 

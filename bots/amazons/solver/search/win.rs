@@ -5,10 +5,11 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use ludus::simd::Cpu;
 
+use super::scouting::scouting_depth;
 use super::{NEVER, Progress, Search};
 use crate::solver::counting::{is_outnumbered, simplified};
 use crate::solver::filling::Filler;
-use crate::solver::network::{BUILT_IN, Estimate, inputs};
+use crate::solver::inputs::inputs;
 use crate::solver::position::{Position, Shot};
 use crate::solver::squares::Word;
 use crate::solver::table::{Aim, Known};
@@ -17,6 +18,8 @@ const KILLERS: usize = 4;
 /// The most candidates that are looked up before any is searched.
 const RECALLED: usize = 32;
 const IDLE_MOVES: u32 = 3;
+/// A cheaper proof is not worth the time of the large network.
+const CLOSE_COST: f32 = 50.0;
 /// A candidate is left when it costs this many times as much as the next.
 const PERSISTENCE: f32 = 4.0;
 /// Every visit lists the moves again, so it must be allowed some progress.
@@ -28,6 +31,8 @@ const LEAST_ROOM: f32 = 20.0;
 pub struct Candidate {
     pub shot: Shot,
     pub cost: f32,
+    /// The depth of the scouting that gave the cost.
+    pub scouted: u8,
 }
 
 #[inline(always)]
@@ -131,23 +136,40 @@ impl<W: Word, C: Cpu> Search<'_, W, C> {
                     if is_weighed {
                         self.inputs.push(inputs(&position.after(shot)));
                     }
-                    self.candidates
-                        .push(Candidate { shot, cost: if is_weighed { 0.0 } else { NEVER } });
+                    let cost = if is_weighed { 0.0 } else { NEVER };
+                    self.candidates.push(Candidate { shot, cost, scouted: 0 });
                 }
                 self.nodes += self.inputs.len() as u64 / 4;
                 let (candidates, mut worst) = (&mut self.candidates[start..], 0.0_f32);
                 for (candidate, inputs) in
                     candidates.iter_mut().filter(|it| it.cost == 0.0).zip(&self.inputs)
                 {
-                    candidate.cost = Estimate::of(&BUILT_IN, inputs).cost();
+                    candidate.cost = self.networks.small.run(inputs, &[]).2.cost();
                     worst = worst.max(candidate.cost);
                 }
                 for candidate in candidates {
                     candidate.cost = candidate.cost.min(worst);
                 }
+                self.weigh_closely(position, start);
                 start..self.candidates.len()
             },
         )
+    }
+
+    /// Has the large network judge the cheaper of the candidates from `start` on.
+    #[inline(always)]
+    fn weigh_closely(&mut self, position: &Position<W>, start: usize) {
+        let candidates = &mut self.candidates[start..];
+        let least = least_cost(candidates);
+        if least > CLOSE_COST {
+            // The larger the proof, the further the small network may be wrong.
+            let most = least * (least / 20.0).min(1000.0);
+            for candidate in candidates.iter_mut().filter(|it| it.cost <= most) {
+                self.nodes += 1;
+                candidate.cost =
+                    self.networks.large.estimate(&position.after(candidate.shot)).cost();
+            }
+        }
     }
 
     /// Works on the cheapest of some candidates until one wins, or all cost more than `limit`.
@@ -180,6 +202,11 @@ impl<W: Word, C: Cpu> Search<'_, W, C> {
                             Shot::SPARE,
                         ));
                     }
+                    let depth = scouting_depth(cost);
+                    if self.candidates[best].scouted < depth {
+                        self.scout(position, candidates.clone(), depth, ply)?;
+                        continue;
+                    }
                     let room =
                         limit.min(PERSISTENCE * second).max(LEAST_GROWTH * cost) + LEAST_ROOM;
                     let shot = self.candidates[best].shot;
@@ -187,7 +214,9 @@ impl<W: Word, C: Cpu> Search<'_, W, C> {
                     if progress.cost == 0.0 {
                         return Some((progress, shot));
                     }
-                    self.candidates[best].cost = progress.cost;
+                    // No scout knows better than a search.
+                    self.candidates[best] =
+                        Candidate { shot, cost: progress.cost, scouted: u8::MAX };
                 }
             },
         )

@@ -1,61 +1,85 @@
-//! Fitting the network's weights to samples.
+//! Fitting a network's weights to samples.
 
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::{Random, Sample, chance_of};
-use crate::solver::network::{
-    FIRST, INPUTS, OUTPUT_SCALE, SECOND, STARTS, WEIGHTS, Weights, layer, rectified,
-};
+use crate::solver::network::Network;
 
-const SAMPLES_PER_STEP: usize = 128;
-const STEPS: usize = 10_000;
-const RATE: f32 = 0.003;
+const SAMPLES_PER_STEP: usize = 1024;
+/// The draws for each sample.
+const PASSES: usize = 4;
+/// Even a few samples get so many steps, the first tenth of which warm up.
+const LEAST_STEPS: usize = 1000;
+const WEIGHT_DECAY: f32 = 0.02;
 /// That of the error in the size, against that in the chance.
 const SIZE_WEIGHT: f32 = 0.3;
 
-/// Takes steps of Adam, and gives the mean errors at the end: of the size, in doublings, and of
-/// the chance.
-#[inline(always)]
-pub fn fit(weights: &mut Weights, samples: &[Sample], random: &mut Random) -> [f32; 2] {
-    let (mut means, mut squares) = ([0.0_f32; WEIGHTS], [1.0_f32; WEIGHTS]);
-    let (mut gradient, mut errors) = ([0.0; WEIGHTS], [0.0; 2]);
-    for step in 0..STEPS {
-        for _ in 0..SAMPLES_PER_STEP {
-            let sample = samples.choose(random).expect("games give samples");
-            let [size, chance] = add_gradient(weights, sample, &mut gradient);
-            errors[0] += sample.log_size.map_or(0.0, |_| size.abs() - errors[0]) / 20_000.0;
-            errors[1] += (chance.abs() - errors[1]) / 50_000.0;
-        }
-        let rate = RATE * (1.0 - step as f32 / STEPS as f32);
-        for index in 0..WEIGHTS {
-            let slope = std::mem::take(&mut gradient[index]);
-            // The small terms keep the averages of a dead unit from becoming denormal.
-            means[index] += 0.1 * (slope + 1e-12 - means[index]);
-            squares[index] += 0.01 * (slope * slope + 1e-8 - squares[index]);
-            weights[index] -= rate * means[index] / squares[index].sqrt();
-        }
+impl<const FIRST: usize, const SECOND: usize, const ROWS: usize> Network<FIRST, SECOND, ROWS> {
+    /// A pattern that is never seen adds nothing.
+    pub(super) fn untrained(random: &mut Random) -> Self {
+        let mut weights = vec![0.0; Self::WEIGHTS];
+        weights[Self::FIRST_LAYER..].fill_with(|| random.random_range(-0.2..0.2));
+        Network { weights }
     }
-    errors
-}
 
-/// Adds the slopes of the squared error of the size and of the cross-entropy of the chance, and
-/// gives the two errors.
-#[inline(always)]
-fn add_gradient(weights: &Weights, sample: &Sample, gradient: &mut Weights) -> [f32; 2] {
-    let first = rectified(layer::<INPUTS, FIRST>(weights, &sample.inputs));
-    let second = rectified(layer::<FIRST, SECOND>(&weights[STARTS[1]..], &first));
-    let [size, odds] = layer::<SECOND, 2>(&weights[STARTS[2]..], &second);
-    let errors = [
-        sample.log_size.map_or(0.0, |log_size| size * OUTPUT_SCALE - log_size),
-        chance_of(odds * OUTPUT_SCALE) - sample.chance,
-    ];
-    let slopes = [errors[0] * SIZE_WEIGHT, errors[1]];
-    let second_slopes = back(&weights[STARTS[2]..], &second, &slopes);
-    let first_slopes = back(&weights[STARTS[1]..], &first, &second_slopes);
-    add_products(&mut gradient[STARTS[2]..], &second, &slopes);
-    add_products(&mut gradient[STARTS[1]..], &first, &second_slopes);
-    add_products(gradient, &sample.inputs, &first_slopes);
-    errors
+    /// Takes steps of `AdamW`, and gives the mean errors at the end: of the size, in doublings, and
+    /// of the chance.
+    #[inline(always)]
+    pub(super) fn fit(&mut self, samples: &[Sample], rate: f32, random: &mut Random) -> [f32; 2] {
+        let (mut means, mut squares) = (vec![0.0_f32; Self::WEIGHTS], vec![1.0_f32; Self::WEIGHTS]);
+        let (mut gradient, mut errors) = (vec![0.0; Self::WEIGHTS], [0.0; 2]);
+        let steps = (PASSES * samples.len() / SAMPLES_PER_STEP).max(LEAST_STEPS);
+        let mut batch = Vec::new();
+        for step in 0..steps {
+            // Copied together, the samples are fetched from memory at once.
+            batch.clear();
+            batch.extend((0..SAMPLES_PER_STEP).filter_map(|_| samples.choose(random).cloned()));
+            for sample in &batch {
+                let [size, chance] = self.add_gradient(sample, &mut gradient);
+                errors[0] += sample.log_size.map_or(0.0, |_| size.abs() - errors[0]) / 20_000.0;
+                errors[1] += (chance.abs() - errors[1]) / 50_000.0;
+            }
+            let warmth = ((10 * step) as f32 / LEAST_STEPS as f32).min(1.0);
+            let rate = rate * warmth * (1.0 - step as f32 / steps as f32);
+            let averages = means.iter_mut().zip(&mut squares);
+            for ((weight, slope), (mean, square)) in
+                self.weights.iter_mut().zip(&mut gradient).zip(averages)
+            {
+                let slope = std::mem::take(slope);
+                // The small terms keep the averages of a dead unit from becoming denormal.
+                *mean += 0.1 * (slope + 1e-12 - *mean);
+                *square += 0.01 * (slope * slope + 1e-3 - *square);
+                *weight -= rate * (*mean / square.sqrt() + WEIGHT_DECAY * *weight);
+            }
+        }
+        errors
+    }
+
+    /// Adds the slopes of the squared error of the size and of the cross-entropy of the chance, and
+    /// gives the two errors.
+    #[inline(always)]
+    fn add_gradient(&self, sample: &Sample, gradient: &mut [f32]) -> [f32; 2] {
+        let patterns = if ROWS == 0 { &[] } else { &sample.patterns[..] };
+        let (first, second, estimate) = self.run(&sample.inputs, patterns);
+        let errors = [
+            sample.log_size.map_or(0.0, |log_size| estimate.log_size - log_size),
+            chance_of(estimate.log_odds) - sample.chance,
+        ];
+        let slopes = [errors[0] * SIZE_WEIGHT, errors[1]];
+        let second_slopes = back(&self.weights[Self::LAST_LAYER..], &second, &slopes);
+        let first_slopes = back(&self.weights[Self::SECOND_LAYER..], &first, &second_slopes);
+        add_products(&mut gradient[Self::LAST_LAYER..], &second, &slopes);
+        add_products(&mut gradient[Self::SECOND_LAYER..], &first, &second_slopes);
+        add_products(&mut gradient[Self::FIRST_LAYER..], &sample.inputs, &first_slopes);
+        for &pattern in patterns {
+            let row = &mut gradient.as_chunks_mut::<FIRST>().0[usize::from(pattern)];
+            for unit in 0..FIRST {
+                row[unit] += first_slopes[unit];
+            }
+        }
+        errors
+    }
 }
 
 /// Takes the slopes of a layer's sums, and gives those of the sums before it.

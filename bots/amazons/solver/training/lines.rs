@@ -1,4 +1,4 @@
-//! Lines of play that teach the network, each position by what it expects of later ones.
+//! Lines of play that teach the networks, each position by what they expect of later ones.
 
 use ludus::simd::Cpu;
 use rand::RngExt;
@@ -7,35 +7,65 @@ use rand::seq::IndexedRandom;
 use super::{Random, Sample, chance_of};
 use crate::solver::counting::{is_outnumbered, simplified};
 use crate::solver::filling::Filler;
-use crate::solver::network::{Estimate, Weights, inputs};
+use crate::solver::network::{Estimate, Networks};
 use crate::solver::position::Position;
+use crate::solver::search::strata;
 use crate::solver::squares::Word;
 
+/// No position with more contested squares is within reach.
+const MAX_CONTESTED: u32 = 36;
 /// The weight of a line's later course in the label of a position, against the next estimate.
 const LAMBDA: f32 = 0.6;
 const RANDOM_MOVES: f64 = 0.15;
-/// Of a loser's moves, the most dangerous are all answered, and a sample stands for the rest.
-const DANGEROUS: usize = 5;
-const SAMPLED: usize = 7;
+/// The share of the lines that begin with so many spare moves that the game is even.
+const EVEN_LINES: f64 = 0.6;
+/// How many of the strongest moves, or of the cheapest answers, the large network judges.
+const STRONGEST: usize = 32;
+const CHEAPEST: usize = 16;
+/// A branch ends with a smaller proof. Those are common enough.
+const LEAST_SIZE: f32 = 60.0;
 /// What a loss by counting is given.
 const COUNTED: Estimate = Estimate { log_size: 0.0, log_odds: 100.0 };
 
-/// The positions that the moves lead to.
+/// The positions that the moves lead to, the best first.
 type Options<W> = Vec<(Position<W>, Estimate)>;
 
 pub struct Player<'a, C> {
     pub cpu: C,
-    pub weights: &'a Weights,
+    pub networks: &'a Networks,
     pub filler: Filler<'a>,
-    pub random: &'a mut Random,
-    pub samples: &'a mut Vec<Sample>,
+    pub random: Random,
+    pub samples: Vec<Sample>,
 }
 
 impl<C: Cpu> Player<'_, C> {
+    /// Plays one line from near `start`, and one branch of a proof from that line.
+    pub fn study<W: Word>(&mut self, start: &Position<W>) {
+        let mut position = self.opening(start);
+        if self.random.random_bool(EVEN_LINES) {
+            position.spare = -20;
+            while position.spare < 20 && self.estimate(&position).log_odds > 0.0 {
+                position.spare += 1;
+            }
+            position.spare += self.random.random_range(-2..2);
+        }
+        let lost = self.play_out(position);
+        // The earliest come last, and have the largest proofs.
+        if let Some(&position) = lost.iter().rev().nth(self.early_rank(lost.len())) {
+            self.descend(position);
+        }
+    }
+
+    /// One of so many ranks, and mostly one of the first few.
+    fn early_rank(&mut self, ranks: usize) -> usize {
+        let square = self.random.random::<f32>().powi(2);
+        (square * square * ranks as f32) as usize
+    }
+
     fn estimate<W: Word>(&self, position: &Position<W>) -> Estimate {
         self.cpu.run(
             #[inline(always)]
-            || Estimate::of(self.weights, &inputs(position)),
+            || self.networks.large.estimate(position),
         )
     }
 
@@ -46,37 +76,63 @@ impl<C: Cpu> Player<'_, C> {
         )
     }
 
-    /// Where the moves lead, or only one that wins by counting.
-    fn options<W: Word>(&mut self, position: &Position<W>) -> Options<W> {
+    /// Where the moves lead, or only one that wins by counting. The large network judges so many,
+    /// which the small one picks by the least `key`.
+    fn options<W: Word>(
+        &mut self,
+        position: &Position<W>,
+        judged: usize,
+        key: fn(Estimate) -> f32,
+    ) -> Options<W> {
         let shots = position.shots();
-        for &shot in &shots {
-            if self.is_outnumbered(&position.after(shot)) {
-                return vec![(position.after(shot), COUNTED)];
-            }
+        let mut options = Vec::with_capacity(shots.len());
+        if let Some(&shot) = shots.iter().find(|&&it| self.is_outnumbered(&position.after(it))) {
+            return vec![(position.after(shot), COUNTED)];
         }
-        shots
-            .into_iter()
-            .map(|shot| position.after(shot))
-            .map(|it| (it, self.estimate(&it)))
-            .collect()
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                for after in shots.iter().map(|&shot| position.after(shot)) {
+                    options.push((after, self.networks.small.estimate(&after)));
+                }
+            },
+        );
+        // The bits of positive floats are in the same order.
+        options.sort_by_cached_key(|it| key(it.1).to_bits());
+        let judged = judged.min(options.len());
+        for (after, estimate) in &mut options[..judged] {
+            *estimate = self.estimate(after);
+        }
+        options[..judged].sort_by_cached_key(|it| key(it.1).to_bits());
+        options
     }
 
-    /// Evens out a position with spare moves, plays it out, and learns the chances of that line by
-    /// temporal differences. It gives the line's positions that seem lost.
-    pub fn play_out<W: Word>(&mut self, start: &Position<W>) -> Vec<Position<W>> {
-        let mut position = Position { spare: -20, ..simplified(start, &mut self.filler) };
-        while position.spare < 20 && self.estimate(&position).log_odds > 0.0 {
-            position.spare += 1;
+    fn strongest<W: Word>(&mut self, position: &Position<W>) -> Options<W> {
+        self.options(position, STRONGEST, |it| (COUNTED.log_odds - it.log_odds).max(0.0))
+    }
+
+    /// Makes a few moves that are mostly good.
+    fn opening<W: Word>(&mut self, start: &Position<W>) -> Position<W> {
+        let mut position = *start;
+        for _ in 0..self.random.random_range(0..=start.contested().count() / 3) {
+            let options = self.strongest(&position);
+            position = options.get(self.early_rank(options.len())).map_or(position, |it| it.0);
         }
-        position.spare += self.random.random_range(-3..3);
+        simplified(&position, &mut self.filler)
+    }
+
+    /// Learns the chances of a line by temporal differences, and gives its positions that seem lost.
+    fn play_out<W: Word>(&mut self, mut position: Position<W>) -> Vec<Position<W>> {
         let (mut line, mut lost) = (Vec::new(), Vec::new());
         while !self.is_outnumbered(&position) {
-            let options = self.options(&position);
-            let best = options.iter().max_by(|a, b| a.1.log_odds.total_cmp(&b.1.log_odds));
-            let best = best.expect("a side with no move is outnumbered");
+            let mut options = self.strongest(&position);
+            let best = *options.first().expect("a side with no move is outnumbered");
             let is_random = self.random.random_bool(RANDOM_MOVES);
             line.push((position, chance_of(best.1.log_odds), if is_random { 0.0 } else { LAMBDA }));
-            let next = options.choose(self.random).filter(|_| is_random).unwrap_or(best);
+            if self.random.random() {
+                options.truncate(STRONGEST);
+            }
+            let next = options.choose(&mut self.random).filter(|_| is_random).unwrap_or(&best);
             position = simplified(&next.0, &mut self.filler);
         }
         let mut chance = 1.0;
@@ -90,51 +146,45 @@ impl<C: Cpu> Player<'_, C> {
 
     /// Follows one branch of a proof that the mover loses, and learns the size at each node as the
     /// sum of those below it. Unlike finished searches, this says as much of huge proofs as of small.
-    pub fn descend<W: Word>(&mut self, mut position: Position<W>) {
-        loop {
-            let mut threats = self.options(&position);
-            threats.sort_unstable_by(|a, b| b.1.log_odds.total_cmp(&a.1.log_odds));
+    fn descend<W: Word>(&mut self, mut position: Position<W>) {
+        while !self.is_outnumbered(&position) {
+            let threats = self.strongest(&position);
             if threats[0].1.log_odds >= COUNTED.log_odds {
                 return self.samples.push(Sample::new(&position, 0.0, None));
             }
             let (mut size, mut log_odds) = (threats.len() as f32, COUNTED.log_odds);
-            let stride = threats.len().saturating_sub(DANGEROUS).div_ceil(SAMPLED).max(1);
-            let sampled = (DANGEROUS + self.random.random_range(0..stride)..).step_by(stride);
             let mut branches = Vec::new();
-            for index in (0..DANGEROUS).chain(sampled).take_while(|&it| it < threats.len()) {
-                let mut answers = self.options(&threats[index].0);
+            for stratum in strata(threats.len()) {
+                let threat = threats[self.random.random_range(stratum.clone())].0;
+                let mut answers = self.options(&threat, CHEAPEST, Estimate::cost);
+                answers.truncate(CHEAPEST);
                 let surest =
                     answers.iter().map(|it| it.1.log_odds).fold(-COUNTED.log_odds, f32::max);
                 log_odds = log_odds.min(surest);
-                if surest >= COUNTED.log_odds || answers.is_empty() {
-                    continue;
+                if surest < COUNTED.log_odds && !answers.is_empty() {
+                    size += stratum.len() as f32 * libm::exp2f(answers[0].1.log_size);
+                    // A move that is never tried could never correct its estimate.
+                    branches.push(answers[self.early_rank(answers.len())].0);
                 }
-                answers.sort_by_cached_key(|it| it.1.cost().to_bits());
-                let weight = if index < DANGEROUS { 1.0 } else { stride as f32 };
-                size += weight * libm::exp2f(answers[0].1.log_size);
-                // A move that is never tried could never correct its estimate.
-                let rank = self.random.random::<f32>().powi(6) * answers.len().min(20) as f32;
-                branches.push(answers[rank as usize].0);
+                if log_odds < -4.0 {
+                    break;
+                }
             }
             let log_size = (log_odds > -2.0).then(|| libm::log2f(size));
             self.samples.push(Sample::new(&position, chance_of(log_odds), log_size));
-            match branches.choose(self.random) {
-                Some(next) => position = simplified(next, &mut self.filler),
-                None => return,
-            }
-            if self.is_outnumbered(&position) {
-                return;
+            match branches.choose(&mut self.random) {
+                Some(next) if size > LEAST_SIZE => position = simplified(next, &mut self.filler),
+                _ => return,
             }
         }
     }
 }
 
-/// The positions of a game in which each side takes the most territory, give or take a square.
+/// Each side takes the most territory, give or take a square, until a proof is within reach.
 #[inline(always)]
-pub fn greedy_game<W: Word>(mut position: Position<W>, random: &mut Random) -> Vec<Position<W>> {
-    let (mut positions, mut shots) = (Vec::new(), Vec::new());
-    while position.contested() != W::EMPTY {
-        positions.push(position);
+pub fn greedy_opening<W: Word>(mut position: Position<W>, random: &mut Random) -> Position<W> {
+    let mut shots = Vec::new();
+    while position.contested().count() > MAX_CONTESTED {
         shots.clear();
         position.list_shots(&mut shots);
         let mut best = (i32::MIN, position);
@@ -154,5 +204,5 @@ pub fn greedy_game<W: Word>(mut position: Position<W>, random: &mut Random) -> V
         }
         position = best.1;
     }
-    positions
+    position
 }
