@@ -19,9 +19,6 @@ use super::jobs::Crew;
 use super::ledger::Ledger;
 use super::remote::{Cluster, WORKER};
 
-/// Once so many of its best moves are refuted, a position is taken to be lost, whatever it seemed.
-const HOPES: usize = 3;
-
 /// Prove who wins from the start, and write a proof that `verify` can check
 #[derive(clap::Args)]
 pub struct ProveArgs {
@@ -137,6 +134,23 @@ impl Prover<'_> {
         Ok(())
     }
 
+    /// Decides some moves of a position, until one wins.
+    fn decide_moves(&mut self, position: &Position, moves: &[Move]) -> Result<()> {
+        if !self.knows(|it| it.is_decided(position)) {
+            self.attempt(&moves.iter().map(|&it| position.after(it)).collect::<Vec<_>>())?;
+        }
+        // A move that seems to lose is not proven to until none is left that seems to win.
+        let mut moves = moves.to_vec();
+        moves.sort_by_key(|&chosen| !self.knows(|it| it.seems_lost(&position.after(chosen))));
+        for chosen in moves {
+            if self.knows(|it| it.is_decided(position)) {
+                break;
+            }
+            self.decide_move(position, chosen)?;
+        }
+        Ok(())
+    }
+
     /// Goes on until the ledger has the value of a position.
     fn decide(&mut self, position: &Position) -> Result<()> {
         self.attempt(&[*position])?;
@@ -144,31 +158,16 @@ impl Prover<'_> {
             return Ok(());
         }
         let (ranking, seems_lost) = self.knows(|it| it.notes[position].clone());
-        let children: Vec<_> = ranking.iter().map(|&it| position.after(it)).collect();
-        let hopes = if seems_lost { ranking.len() } else { HOPES.min(ranking.len()) };
-        if seems_lost {
-            self.attempt(&children)?;
+        // Batches that double in length keep many workers busy, and waste little if a move wins.
+        let (mut rest, mut length) = (&ranking[..], if seems_lost { ranking.len() } else { 1 });
+        while !rest.is_empty() {
+            let batch;
+            (batch, rest) = rest.split_at(length.min(rest.len()));
+            self.decide_moves(position, batch)?;
+            length *= 2;
         }
-        // A move that seems to lose is not proven to while one of the hopes seems to win.
-        for (&chosen, next) in ranking.iter().zip(&children).take(hopes) {
-            if self.knows(|it| it.is_decided(position)) {
-                return Ok(());
-            }
-            self.attempt(&[*next])?;
-            if self.knows(|it| it.seems_lost(next)) {
-                self.decide_move(position, chosen)?;
-            }
-        }
-        // The ranking leaves out mirror images, which the ledger knows by then.
-        for (rank, &chosen) in ranking.iter().chain(&position.moves()).enumerate() {
-            if rank == HOPES {
-                self.attempt(&children)?;
-            }
-            if self.knows(|it| it.is_decided(position)) {
-                return Ok(());
-            }
-            self.decide_move(position, chosen)?;
-        }
+        // The ranking leaves out mirror images, which the ledger knows by now.
+        self.decide_moves(position, &position.moves())?;
         let (known, writer) = &mut *locked(&self.state);
         if known.is_decided(position) {
             return Ok(());
