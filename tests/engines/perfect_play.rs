@@ -140,8 +140,8 @@ fn a_walled_off_ending_is_proven_and_a_defective_region_counts_short() {
 
 #[test]
 fn a_cheap_win_is_proven_in_an_ending_that_seems_lost() {
-    let position =
-        "5*4/2**1**3/1***Q***q*/*2q3**1/1**2*2*Q/1****Q2*1/Q*1*4*1/*q1***2*1/*4*1***/*2*3*q1 w";
+    // To the solver's small network, the loss is the likelier result, and too costly for these nodes.
+    let position = "4*5/**3**qQ*/*Q1**Q1**1/1********1/1**3*1**/1*1*1q*3/1*1****1**/*1****Q*1*/q1**1***1*/*3*2q*1 w";
     let mut engine = Conversation::start("amazons", &[]);
     let replies = engine.ask(&format!("position fen {position}\ngo nodes 1000000"), "bestmove");
     let last = &replies[replies.len() - 2];
