@@ -9,7 +9,7 @@ const COUNTS: [(&str, u64); 12] = [
     ("tictactoe3d", 5845),
     ("supertictactoe", 1_091_484),
     ("qubic", 746_143),
-    ("ultimate", 1_006_950),
+    ("ultimate", 873_990),
     ("connect4", 6_711_526),
     ("delta", 2_753_558),
     ("amazons", 1_101_878),
