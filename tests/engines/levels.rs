@@ -8,7 +8,13 @@ use rand::seq::SliceRandom;
 
 use crate::process::Conversation;
 
-const GAMES: u64 = 40;
+/// In Ultimate the beginner sees so little that its lead takes a hundred games or more to show.
+const MOST_GAMES: u64 = 400;
+
+/// Whether the wins exceed the losses by three standard errors.
+fn leads_clearly([wins, _, losses]: [u32; 3]) -> bool {
+    f64::from(wins) - f64::from(losses) > 3.0 * f64::from(wins + losses).sqrt()
+}
 
 /// The result if there is one, and then what the game counts: seeds, pieces or squares.
 fn standing(referee: &dyn Referee, side: Side) -> (i32, i32) {
@@ -52,7 +58,7 @@ fn level_one_loses_to_a_beginner_who_avoids_blunders() {
     for mut referee in games::all().filter(|it| !it.has_dead_stones()) {
         let (id, mut random) = (referee.info().id, Xoshiro256PlusPlus::seed_from_u64(1));
         let (mut engine, mut results) = (Conversation::start(id, &["-o", "Level=1"]), [0; 3]);
-        for game in 0..GAMES {
+        for game in 0..MOST_GAMES {
             let (beginner, mut moves) = ([Side::P1, Side::P2][game as usize % 2], String::new());
             referee.reset();
             engine
@@ -72,9 +78,12 @@ fn level_one_loses_to_a_beginner_who_avoids_blunders() {
                 moves = format!("{moves} {text}");
             }
             results[(1 - standing(&*referee, beginner).0) as usize] += 1;
+            if game % 40 == 39 && leads_clearly(results) {
+                break;
+            }
         }
         println!("{id}: the beginner won, drew and lost {results:?}");
-        unbeaten.extend((results[0] <= 2 * results[2]).then_some(id));
+        unbeaten.extend((!leads_clearly(results)).then_some(id));
     }
     assert_eq!(unbeaten, [""; 0]);
 }
