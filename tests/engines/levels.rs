@@ -83,7 +83,9 @@ fn level_one_loses_to_a_beginner_who_avoids_blunders() {
             }
         }
         println!("{id}: the beginner won, drew and lost {results:?}");
-        unbeaten.extend((!leads_clearly(results)).then_some(id));
+        // In Ultimate, about two wins for each loss is all that this beginner gets.
+        let wins_often = id == "ultimate" || results[0] > 2 * results[2];
+        unbeaten.extend((!(wins_often && leads_clearly(results))).then_some(id));
     }
     assert_eq!(unbeaten, [""; 0]);
 }
