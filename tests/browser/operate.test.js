@@ -84,3 +84,52 @@ test("a move that is taken back returns the clocks, and a draw is by agreement",
     await sees(page, ".status", "Draw by agreement");
   });
 });
+
+test("a button keeps a click and the focus while the board catches up", async () => {
+  const { url } = await ui.serve("--engine", `connect4='${ui.MOCK}' connect4 --prefer 7`);
+  await ui.withPage(`${url}#/operate/connect4`, async (page) => {
+    const named = (name) => page.getByRole("button", { name, exact: true });
+    /** Holds a button down while the last move comes onto the board. */
+    async function pressSlowly(name) {
+      await page.keyboard.press("Home");
+      await named(name).hover();
+      await page.mouse.down();
+      await page.keyboard.press("End");
+      await page.mouse.up();
+    }
+    await ui.start(page, { engine: "mock-engine", side: "Yellow" });
+    await click(page, "1");
+    await sees(page, ".notice.call b", "7");
+    await pressSlowly("Take back");
+    await sees(page, ".notice", "Paused");
+    await pressSlowly("Resume");
+    await sees(page, ".notice.call b", "7");
+
+    await named("Take back").focus();
+    await page.keyboard.press("Enter");
+    await sees(page, ".notice", "Paused");
+    await page.keyboard.press("Enter");
+    await sees(page, ".status", "Red to move");
+  });
+});
+
+test("a page follows its game again after an answer that broke off", async () => {
+  const { url } = await ui.serve("--engine", `connect4='${ui.MOCK}' connect4 --prefer 7`);
+  await ui.withPage(`${url}#/operate/connect4`, async (page) => {
+    await ui.start(page, { engine: "mock-engine", side: "Yellow" });
+    await page.evaluate(() => {
+      const start = (body) => body.error(new TypeError("network error"));
+      window.whole = window.fetch;
+      window.fetch = async () => new Response(new ReadableStream({ start }));
+    });
+    const table = `${url}api/tables/${page.url().split("/").at(-1)}`;
+    await fetch(table, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ action: "move", text: "1", after: 0 }),
+    });
+    await page.getByText("Reconnecting").waitFor();
+    await page.evaluate(() => (window.fetch = window.whole));
+    await sees(page, ".notice.call b", "7");
+  });
+});

@@ -19,12 +19,14 @@ export const hasStatus = (error, status) => error instanceof Refusal && error.st
 
 /** @type {(path: string, request: RequestInit) => Promise<any>} */
 export async function call(path, request) {
-  const response = await fetch(`api/${path}`, request).catch(() => {
+  /** @returns {never} */
+  function unanswered() {
     request.signal?.throwIfAborted();
     throw new Refusal("The server does not answer. Is ludus serve still running?", 0);
-  });
-  if (response.ok) return response.json();
-  const text = await response.text();
+  }
+  const response = await fetch(`api/${path}`, request).catch(unanswered);
+  const text = await response.text().catch(unanswered);
+  if (response.ok) return JSON.parse(text);
   throw new Refusal(text.charAt(0).toUpperCase() + text.slice(1), response.status);
 }
 

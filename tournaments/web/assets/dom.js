@@ -9,6 +9,19 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Like `fill`, but keeps each child that would look the same, since replacing a button loses its
+ * focus and a click that has begun. So what looks the same must do the same.
+ * @type {(element: Element, children: Child[]) => void}
+ */
+export function refill(element, children) {
+  const [old, fresh] = [[...element.childNodes], children.flatMap((child) => child || [])];
+  if (old.length !== fresh.length) return fill(element, fresh);
+  for (const [i, child] of fresh.entries()) {
+    if (!(child instanceof Node && child.isEqualNode(old[i]))) old[i].replaceWith(child);
+  }
+}
+
+/**
  * @template {Element} E
  * @param {E} element
  * @param {Attributes} attributes A function is a listener for the event of that name.

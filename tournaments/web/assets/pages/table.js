@@ -1,7 +1,7 @@
 // A game being played or operated. The server holds it; this page follows it and sends actions.
 
 import { get, keepUp, leave, post, replay, whyNot } from "../api.js";
-import { ask, button, choose, field, fill, html, select } from "../dom.js";
+import { ask, button, choose, field, fill, html, refill, select } from "../dom.js";
 import { Analyst } from "../parts/analyst.js";
 import {
   countingNotice,
@@ -22,8 +22,6 @@ class GamePage {
   #clocks = html("small", { class: "clocks", role: "status" });
   #actions = html("div", { class: "actions" });
   #entry = moveEntry((text) => this.#move(text));
-  /** What the notice and the buttons were last drawn for; redrawing one would lose a click on it. */
-  #drawnFor = "";
   #receivedAt = performance.now();
   /** @type {Promise<unknown>} */
   #updating = Promise.resolve();
@@ -116,26 +114,12 @@ class GamePage {
     stage.status.textContent = this.#status();
     stage.status.classList.toggle("over", stage.isAtEnd && Boolean(table.outcome));
     this.#entry.hidden = Boolean(table.outcome) || table.counting;
-    const { outcome, paused, thinking, counting, fault } = table;
-    const state = JSON.stringify([
-      outcome,
-      paused,
-      thinking,
-      counting,
-      fault,
-      table.storing_fault,
-      canMove,
-      table.line.moves.length,
-    ]);
-    if (state === this.#drawnFor) return;
-    this.#drawnFor = state;
     const unstored = `This game would not survive the server: ${table.storing_fault}.`;
-    fill(
-      this.#notice,
+    refill(this.#notice, [
       this.#noticeContent(),
       table.storing_fault && html("p", { class: "problem" }, unstored),
-    );
-    fill(this.#actions, this.isOperated ? this.#operatorButtons() : this.#playerButtons(canMove));
+    ]);
+    refill(this.#actions, this.isOperated ? this.#operatorButtons() : this.#playerButtons(canMove));
   }
 
   #status() {
