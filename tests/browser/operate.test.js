@@ -118,9 +118,9 @@ test("a page follows its game again after an answer that broke off", async () =>
   await ui.withPage(`${url}#/operate/connect4`, async (page) => {
     await ui.start(page, { engine: "mock-engine", side: "Yellow" });
     await page.evaluate(() => {
-      const start = (body) => body.error(new TypeError("network error"));
+      const broken = () => Promise.reject(new TypeError("network error"));
       window.whole = window.fetch;
-      window.fetch = async () => new Response(new ReadableStream({ start }));
+      window.fetch = async () => ({ ok: true, json: broken, text: broken });
     });
     const table = `${url}api/tables/${page.url().split("/").at(-1)}`;
     await fetch(table, {
