@@ -12,7 +12,7 @@ const COUNTS: [(&str, u64); 12] = [
     ("ultimate", 873_990),
     ("connect4", 6_711_526),
     ("delta", 2_753_558),
-    ("amazons", 1_101_878),
+    ("amazons", 976_191),
     ("fanorona", 1_428_534),
     ("go", 2400),
 ];
