@@ -40,7 +40,8 @@ fn a_full_tree_is_pruned_and_keeps_what_it_knows() {
 
 #[test]
 fn the_tree_is_kept_for_the_next_move_but_not_for_the_next_game() {
-    let mut engine = Conversation::start("amazons", &[]);
+    // A tree that has been pruned may not reach the four moves that are compared.
+    let mut engine = Conversation::start("amazons", &["-o", "Hash=32"]);
     let line = last_report(&mut engine, "", "go nodes 50000", "pv");
     let moves = line[..2].join(" ");
     assert_eq!(last_report(&mut engine, &moves, "go nodes 1", "pv")[..2], line[2..4]);
