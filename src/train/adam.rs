@@ -2,8 +2,6 @@
 //!
 //! Products are always fused with their sums, so that every CPU gives the same bits.
 
-use std::array::from_fn;
-
 use serde::{Deserialize, Serialize};
 
 use crate::eval::network::MAX_VALUE;
@@ -13,6 +11,16 @@ pub const LIMIT: f32 = MAX_VALUE as f32;
 const WEIGHT_DECAY: f32 = 0.03;
 
 pub type Row = [f32; LANES];
+
+/// `std::array::from_fn`, but always inlined: a call would run without the CPU's wide vectors.
+#[inline(always)]
+pub fn lanes<T: Copy + Default, const N: usize>(lane: impl Fn(usize) -> T) -> [T; N] {
+    let mut all = [T::default(); N];
+    for (at, it) in all.iter_mut().enumerate() {
+        *it = lane(at);
+    }
+    all
+}
 
 /// Unlike `f32::clamp`, this is two vector instructions.
 #[inline(always)]
@@ -38,13 +46,13 @@ pub fn keep_rows_whole() {
 
 #[inline(always)]
 pub fn add_scaled(sums: &mut Row, terms: &Row, factor: f32) {
-    *sums = from_fn(|lane| terms[lane].mul_add(factor, sums[lane]));
+    *sums = lanes(|lane| terms[lane].mul_add(factor, sums[lane]));
 }
 
 #[inline(always)]
 pub fn dot(left: &Row, right: &Row) -> f32 {
-    let eight: [f32; 8] = from_fn(|at| left[at].mul_add(right[at], left[at + 8] * right[at + 8]));
-    let four: [f32; 4] = from_fn(|at| eight[at] + eight[at + 4]);
+    let eight: [f32; 8] = lanes(|at| left[at].mul_add(right[at], left[at + 8] * right[at + 8]));
+    let four: [f32; 4] = lanes(|at| eight[at] + eight[at + 4]);
     (four[0] + four[2]) + (four[1] + four[3])
 }
 
@@ -68,7 +76,7 @@ impl Parameters {
 
     #[inline(always)]
     pub fn quantised(&self, unit: i16) -> [i16; LANES] {
-        from_fn(|lane| rounded(self.weights[lane] * f32::from(unit)))
+        lanes(|lane| rounded(self.weights[lane] * f32::from(unit)))
     }
 
     /// Moves the weights against the gradient, by about `rate` times `scale`.
@@ -77,11 +85,11 @@ impl Parameters {
         /// Keeps the means from fading into the slow subnormal numbers.
         const FLOOR: f32 = 1e-12;
         let Parameters { weights, means, squares } = *self;
-        let slopes: Row = from_fn(|at| gradient[at] + FLOOR);
-        let means: Row = from_fn(|at| (slopes[at] - means[at]).mul_add(0.1, means[at]));
+        let slopes: Row = lanes(|at| gradient[at] + FLOOR);
+        let means: Row = lanes(|at| (slopes[at] - means[at]).mul_add(0.1, means[at]));
         let squares: Row =
-            from_fn(|at| slopes[at].mul_add(slopes[at], -squares[at]).mul_add(0.005, squares[at]));
-        let weights = from_fn(|at| {
+            lanes(|at| slopes[at].mul_add(slopes[at], -squares[at]).mul_add(0.005, squares[at]));
+        let weights = lanes(|at| {
             let change = scale * means[at] / (squares[at].sqrt() + 1e-4);
             let change = weights[at].mul_add(WEIGHT_DECAY, change);
             within(change.mul_add(-rate, weights[at]), -LIMIT, LIMIT)

@@ -1,8 +1,6 @@
 //! The training of a head: its logit on cross-entropy, and its doubt on the size of the logit's error.
 
-use std::array::from_fn;
-
-use super::adam::{LIMIT, Parameters, Row, add_scaled, dot, keep_rows_whole, within};
+use super::adam::{LIMIT, Parameters, Row, add_scaled, dot, keep_rows_whole, lanes, within};
 use crate::eval::network::SIGNED_UNITS;
 use crate::eval::score::{Estimate, SCORE_PER_LOGIT, logistic};
 use crate::simd::LANES;
@@ -28,7 +26,7 @@ impl Head {
     pub fn copy(&mut self, parameters: &[Parameters]) {
         self.rows.iter_mut().zip(parameters).for_each(|(row, it)| *row = it.weights);
         for (block, rows) in self.transposed.iter_mut().zip(self.rows.as_chunks::<LANES>().0) {
-            *block = from_fn(|unit| from_fn(|product| rows[product][unit]));
+            *block = lanes(|unit| lanes(|product| rows[product][unit]));
         }
     }
 
@@ -54,21 +52,21 @@ impl Head {
                 add_scaled(&mut parts[at], &rows[at], products[at]);
             }
         }
-        let sums: Row = from_fn(|at| (parts[0][at] + parts[1][at]) + (parts[2][at] + parts[3][at]));
-        let least: Row = from_fn(|unit| if unit < SIGNED_UNITS { -LIMIT } else { 0.0 });
-        let hidden: Row = from_fn(|unit| within(sums[unit], least[unit], LIMIT));
+        let sums: Row = lanes(|at| (parts[0][at] + parts[1][at]) + (parts[2][at] + parts[3][at]));
+        let least: Row = lanes(|unit| if unit < SIGNED_UNITS { -LIMIT } else { 0.0 });
+        let hidden: Row = lanes(|unit| within(sums[unit], least[unit], LIMIT));
         let logit = dot(&hidden, outputs) + last[0];
         let predicted = logistic(logit.into()) as f32;
         let doubts = unsigned(last);
 
         let error = predicted - chance;
         let doubt_slope = doubt_slope(dot(&hidden, &doubts) + last[1], logit, chance);
-        let mut terms = unsigned(&from_fn(|unit| hidden[unit] * doubt_slope));
+        let mut terms = unsigned(&lanes(|unit| hidden[unit] * doubt_slope));
         (terms[0], terms[1]) = (error, doubt_slope);
         add_scaled(last_slopes, &terms, 1.0);
         add_scaled(output_slopes, &hidden, error);
         #[expect(clippy::float_cmp, reason = "a sum that was not clipped is copied exactly")]
-        let slopes: Row = from_fn(|unit| {
+        let slopes: Row = lanes(|unit| {
             doubt_slope.mul_add(doubts[unit], error * outputs[unit])
                 * f32::from(hidden[unit] == sums[unit])
         });
@@ -93,7 +91,7 @@ impl Head {
 /// A row without the signed units, in whose places a head's last row has its two biases.
 #[inline(always)]
 fn unsigned(row: &Row) -> Row {
-    from_fn(|unit| if unit < SIGNED_UNITS { 0.0 } else { row[unit] })
+    lanes(|unit| if unit < SIGNED_UNITS { 0.0 } else { row[unit] })
 }
 
 /// The slope of the doubt's loss, for which the logit's error follows Laplace's distribution.
@@ -136,7 +134,7 @@ mod tests {
             let (head, mut gradient) = (Head::new(&parameters), vec![[0.0; LANES]; LANES + 3]);
             for (flag, scatter) in scatters.into_iter().enumerate() {
                 for logit in [-scatter, scatter] {
-                    let products = from_fn(|at| f32::from(at == flag));
+                    let products = lanes(|at| f32::from(at == flag));
                     head.learn(&mut [products], logistic(logit) as f32, &mut gradient);
                 }
             }

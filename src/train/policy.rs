@@ -2,14 +2,12 @@
 //! is judged, and the policy learns the softmax of the scores. So each position labels all its
 //! steps, and those that the policy now overlooks are not missing from what it learns.
 
-use std::array::from_fn;
-
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::adam::{Parameters, Row, add_scaled, dot, rounded, within};
+use super::adam::{Parameters, Row, add_scaled, dot, lanes, rounded, within};
 use super::dataset::Sample;
 use super::value::SLICES;
 use crate::eval::network::{Accumulators, FIRST_UNIT, HEAD_UNIT, Network, POLICY_WIDTH};
@@ -142,7 +140,7 @@ impl PolicyLearner {
                 }
                 let is_live = |sum: f32| f32::from(sum > 0.0) * f32::from(sum < 1.0);
                 let slopes: Layer =
-                    from_fn(|block| from_fn(|at| outputs[block][at] * is_live(hidden[block][at])));
+                    lanes(|block| lanes(|at| outputs[block][at] * is_live(hidden[block][at])));
                 let rows =
                     slice.inputs[inputs.clone()].iter().map(|&it| (1 + usize::from(it), &slopes));
                 for (row, terms) in rows.chain([(0, hidden)]) {
@@ -184,7 +182,7 @@ impl Slice {
                 (0..BLOCKS)
                     .for_each(|block| add_scaled(&mut sums[block], &row[block].weights, 1.0));
             }
-            judged.hidden = from_fn(|block| from_fn(|at| within(sums[block][at], 0.0, 1.0)));
+            judged.hidden = lanes(|block| lanes(|at| within(sums[block][at], 0.0, 1.0)));
             let logit =
                 (0..BLOCKS).map(|block| dot(&judged.hidden[block], &rows[0][block].weights)).sum();
 

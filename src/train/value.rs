@@ -12,7 +12,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::adam::{Parameters, Row, add_scaled, rounded};
+use super::adam::{Parameters, Row, add_scaled, lanes, rounded};
 use super::dataset::Sample;
 use super::head::Head;
 use crate::eval::network::{FIRST_UNIT, HEAD_UNIT, Inputs, Shape};
@@ -211,22 +211,20 @@ impl Slice {
             let inputs = E::inputs(cpu, &games[sample.rules as usize], &sample.position);
             self.sum_first_layer::<E, C>(cpu, first, &inputs, place, sums);
             let clipped = |sums: &[i16; LANES]| -> Row {
-                from_fn(|at| {
-                    f32::from(sums[at].clamp(0, FIRST_UNIT)) * (1.0 / f32::from(FIRST_UNIT))
-                })
+                lanes(|at| f32::from(sums[at].clamp(0, FIRST_UNIT)) * (1.0 / f32::from(FIRST_UNIT)))
             };
             let (left, right) = bytemuck::cast_slice_mut(sums).split_at_mut(blocks);
             let products = &mut self.products[..blocks];
             for (index, products) in products.iter_mut().enumerate() {
                 let (left, right) = (clipped(&left[index]), clipped(&right[index]));
-                *products = from_fn(|at| left[at] * right[at]);
+                *products = lanes(|at| left[at] * right[at]);
             }
             let gradient = &mut self.head_gradients[inputs.head * head_rows..][..head_rows];
             let error = heads[inputs.head].learn(products, sample.chance, gradient) - sample.chance;
             self.square_error += error * error;
             for (index, slopes) in products.iter().enumerate() {
                 let through = |own: &[i16; LANES], other: &Row| {
-                    from_fn(|at| {
+                    lanes(|at| {
                         #[expect(
                             clippy::needless_bitwise_bool,
                             reason = "a branch is not vectorised"
@@ -346,6 +344,7 @@ fn step_row<E: Encoder, C: Cpu>(
             let unit = cpu.splat(1.0 / SLOPE_UNIT);
             let even = cpu.mul(cpu.converted(bytemuck::cast(even)), unit);
             let odd = cpu.mul(cpu.converted(bytemuck::cast(odd)), unit);
+            // By `lanes`, this would be scalar stores in place of two shuffles.
             let gradient: [f32; Block::LANES] = from_fn(|at| [even, odd][at % 2].0[at / 2]);
             for (half, gradient) in parameters[index].iter_mut().zip(gradient.as_chunks().0) {
                 half.step(gradient, rate, scale);

@@ -44,8 +44,8 @@ pub struct Selectivity {
     pub iir_depth: i32,
     /// Late move reductions: this percentage of `ln(depth) ln(place)` plies...
     pub lmr_percent: i32,
-    /// ...and this percentage of a ply for each 100 by which the step's static evaluation is
-    /// short of alpha.
+    /// ...and this percentage of a ply for each 100 by which the step's static evaluation, or else
+    /// its forecast, is short of alpha. Uncertainty scales that 100 for an evaluation.
     pub lmr_eval_percent: i32,
     /// Where a cutoff is expected, they are this percentage of a ply more.
     pub lmr_cut_percent: i32,
