@@ -12,7 +12,7 @@ const COUNTS: [(&str, u64); 12] = [
     ("ultimate", 873_990),
     ("connect4", 6_711_526),
     ("delta", 2_753_558),
-    ("amazons", 976_191),
+    ("amazons", 960_847),
     ("fanorona", 1_428_534),
     ("go", 2400),
 ];
