@@ -3,6 +3,7 @@
 //! Fewer seeds come first, so a small table is the beginning of a large one. A position's number is
 //! the rank of its running totals in the combinatorial number system.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use ludus::game::Side;
@@ -58,40 +59,26 @@ impl Index {
             as usize
     }
 
-    /// The position with a number, which is in the level of `seeds`.
-    #[allow(dead_code, reason = "Kalah needs no retrograde analysis")]
-    pub fn board(&self, number: usize, seeds: u32) -> Board {
-        let mut rest = (number - self.level(seeds).start) as u32;
-        let (mut rows, mut above) = ([0; 2], seeds);
-        for place in (0..2 * self.pits).rev() {
-            let mut total = 0;
-            if place > 0 {
-                let terms = &self.terms[self.byte_of(place - 1)];
-                total =
-                    terms[1..=above as usize].iter().filter(|&&term| term <= rest).count() as u32;
-                rest -= terms[total as usize];
-            }
-            let byte = self.byte_of(place);
-            rows[byte / 6] |= u64::from(above - total) << (8 * (byte % 6));
-            above = total;
-        }
-        Board { own: Row(rows[0]), other: Row(rows[1]), mover: Side::P1 }
-    }
-
     /// Visits the positions with exactly this many seeds, in order.
+    #[inline(always)]
     pub fn for_each(&self, seeds: u32, visit: &mut impl FnMut(&Board)) {
-        self.deal(2 * self.pits - 1, seeds, [0; 2], visit);
-    }
-
-    fn deal(&self, place: u32, seeds: u32, rows: [u64; 2], visit: &mut impl FnMut(&Board)) {
-        let byte = self.byte_of(place);
-        for here in (if place == 0 { seeds } else { 0 }..=seeds).rev() {
-            let mut rows = rows;
-            rows[byte / 6] |= u64::from(here) << (8 * (byte % 6));
-            match place {
-                0 => visit(&Board { own: Row(rows[0]), other: Row(rows[1]), mover: Side::P1 }),
-                _ => self.deal(place - 1, seeds - here, rows, visit),
+        let row = |pits: u64| Row(pits << (8 * (PITS - self.pits)));
+        let own_rows: Vec<Vec<Row>> =
+            (0..=seeds).map(|total| compositions(total, self.pits).map(row).collect()).collect();
+        // The first part is what the opponent's row leaves for the mover's.
+        for parts in compositions(seeds, self.pits + 1) {
+            for &own in &own_rows[usize::from(parts as u8)] {
+                visit(&Board { own, other: row(parts >> 8), mover: Side::P1 });
             }
         }
     }
+}
+
+/// The ways to split `total` into so many parts of a byte each, from the highest number down.
+fn compositions(total: u32, parts: u32) -> impl Iterator<Item = u64> {
+    successors(Some(u64::from(total) << (8 * (parts - 1))), |split| {
+        let (first, rest) = (split & 0xff, split & !0xff);
+        let lowest = rest.trailing_zeros() & !7;
+        (rest != 0).then(|| rest - (1 << lowest) + ((first + 1) << (lowest - 8)))
+    })
 }

@@ -6,8 +6,8 @@
 //! rules share that table, whose margin is exact there but for the limit on a game's length.
 
 use anyhow::Result;
-use ludus::game::{Game, Step};
-use ludus::games::mancala::{Board, PITS, Row};
+use ludus::game::Game;
+use ludus::games::mancala::{Board, PITS, Row, visit_pits};
 use ludus::games::wari::Wari;
 use ludus::solve::tablebase::{TablebaseFile, filled};
 
@@ -103,25 +103,27 @@ impl Level<'_> {
         });
     }
 
-    /// Settles the values above `floor`, from the highest down. The rest become `floor`.
-    fn settle(&mut self, floor: i8) {
-        let mut stack = Vec::new();
-        for value in (floor + 1..=self.seeds as i8).rev() {
-            for place in 0..self.nodes.len() {
+    /// Settles the values above `floor`, which are `spacing` apart, from the highest down. The rest
+    /// become `floor`.
+    fn settle(&mut self, floor: i8, spacing: usize) {
+        let (index, mut stack) = (self.index, Vec::new());
+        for value in (floor + 1..=self.seeds as i8).rev().step_by(spacing) {
+            let mut place = 0;
+            index.for_each(self.seeds, &mut |&board| {
                 let node = &mut self.nodes[place];
-                let is_moving = node.moving == value && !node.is_moving_settled;
-                let is_waiting = node.waiting == value && node.open_moves == 0;
-                if is_moving || is_waiting {
+                place += 1;
+                let is_moving = (node.moving == value) & !node.is_moving_settled;
+                let is_waiting = (node.waiting == value) & (node.open_moves == 0);
+                if is_moving | is_waiting {
                     node.is_moving_settled |= is_moving;
                     node.open_moves = if is_waiting { SETTLED } else { node.open_moves };
-                    let board = self.index.board(self.first + place, self.seeds);
                     stack.extend(is_moving.then_some((board, true)));
                     stack.extend(is_waiting.then_some((board, false)));
                     while let Some((board, is_moving)) = stack.pop() {
                         self.pass_back(&board, is_moving, value, &mut stack);
                     }
                 }
-            }
+            });
         }
         for node in &mut self.nodes {
             node.moving = node.moving.max(floor);
@@ -158,27 +160,35 @@ fn for_each_earlier(game: Wari, board: &Board, mut visit: impl FnMut(&Board)) {
     if board.own.pits() == 0 {
         return;
     }
-    for origin in (0..PITS).filter(|&pit| board.other.seeds(pit) == 0) {
-        let (mut rows, mut place) = ([board.other, board.own], origin);
-        loop {
-            place = (place + 1) % (2 * PITS);
-            let (row, pit) = ((place / PITS) as usize, place % PITS);
-            if place == origin {
-                continue;
-            }
-            if rows[row].seeds(pit) == 0 {
+    let (occupied, across) = (board.other.occupied(), board.own.occupied() & 0xff);
+    let followed_by_seeds = occupied >> 8 | across << (8 * (PITS - 1));
+    visit_pits(followed_by_seeds & !occupied, |origin| {
+        let mut earlier = Board { own: board.other, other: board.own, ..*board };
+        for &[own, other] in LAPS[usize::from(origin.0)].iter().cycle() {
+            if (earlier.own.0 & (0xff * own)) | (earlier.other.0 & (0xff * other)) == 0 {
                 break;
             }
-            rows[row] = Row(rows[row].0 - (1 << (8 * pit)));
-            rows[0] = Row(rows[0].0 + (1 << (8 * origin)));
-            let earlier = Board { own: rows[0], other: rows[1], ..*board };
-            let may_capture = row == 1 && board.own.seeds(pit) & !1 == 2;
-            if !may_capture || game.play(&earlier, Step(origin as u16)).other.store() == 0 {
+            earlier.own = Row(earlier.own.0 - own + (1 << (8 * origin.0)));
+            earlier.other = Row(earlier.other.0 - other);
+            let may_capture = other != 0 && board.own.0 & (0xfe * other) == 2 * other;
+            if !may_capture || game.play(&earlier, origin).other.store() == 0 {
                 visit(&earlier);
             }
         }
-    }
+    });
 }
+
+/// For each pit, the lap of a sowing from it, as a seed in the sower's row or in the other.
+static LAPS: [[[u64; 2]; 2 * PITS as usize - 1]; PITS as usize] = {
+    let mut laps = [[[0; 2]; _]; _];
+    let (pits, lap, mut index) = (laps.len(), laps[0].len(), 0);
+    while index < pits * lap {
+        let place = (index / lap + index % lap + 1) % (2 * pits);
+        laps[index / lap][index % lap][place / pits] = 1 << (8 * (place % pits));
+        index += 1;
+    }
+    laps
+};
 
 impl Recipe<2> for Wari {
     const SMALL_SEEDS: u32 = 9;
@@ -208,13 +218,14 @@ impl Recipe<2> for Wari {
         let game = if *self == Wari::CodinGame { Wari::Abapa } else { *self };
         let mut level = Level { game, index, seeds, first: numbers.start, nodes };
         level.begin(|board| [entry(board).margin(), -entry(board).margin()]);
-        level.settle(0);
+        level.settle(0, 1);
         for (bytes, node) in own.iter_mut().zip(&level.nodes) {
             *bytes = (i16::from(node.moving - node.waiting) << 10).to_le_bytes();
         }
         if game == Wari::Abapa {
             level.begin(|board| entry(board).cycle_free(seeds_in_play(board)));
-            level.settle(-(seeds as i8));
+            // With no seed split, a margin is odd just when the number of seeds is.
+            level.settle(-(seeds as i8), 2);
             let sure = |margin: i8| (margin + seeds as i8) as u16 / 2;
             for (bytes, node) in own.iter_mut().zip(&level.nodes) {
                 *bytes = (u16::from_le_bytes(*bytes) | sure(node.moving) << 5 | sure(node.waiting))
@@ -227,7 +238,10 @@ impl Recipe<2> for Wari {
 
 #[cfg(test)]
 mod tests {
+    use ludus::game::Side;
     use ludus::solve::tablebase::Tablebase;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
 
     use super::*;
 
@@ -274,11 +288,42 @@ mod tests {
                 let mut numbers = index.level(seeds);
                 index.for_each(seeds, &mut |board| {
                     let number = numbers.next().unwrap();
-                    assert_eq!((index.of(board), index.board(number, seeds)), (number, *board));
+                    assert_eq!(index.of(board), number);
                     assert_eq!(entry(board).margin(), split[number][0] - split[number][1]);
                     assert!(game == Wari::Awari || entry(board).cycle_free(seeds) == sure[number]);
                 });
             }
         }
+    }
+
+    /// Small tables have no sowing that goes all the way round.
+    #[test]
+    fn taking_back_a_move_is_the_reverse_of_playing_it() {
+        let (mut random, mut laps) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        for game in [Wari::Abapa, Wari::Awari].repeat(2000) {
+            let mut rows = [0; 2];
+            for most in [24, 3, 3, 2, 2, 1, 1] {
+                let (row, pit) = (random.random_range(0..2), random.random_range(0..PITS));
+                rows[row] += random.random_range(0..=most) << (8 * pit);
+            }
+            let board = Board { own: Row(rows[0]), other: Row(rows[1]), mover: Side::P1 };
+            let successors = |board: &Board| {
+                let mut all = Vec::new();
+                game.steps(board, |step| {
+                    all.push(Board { mover: Side::P1, ..game.play(board, step) });
+                });
+                all
+            };
+            laps += (0..PITS).filter(|&pit| board.own.seeds(pit) >= 2 * PITS).count();
+            for next in successors(&board).iter().filter(|it| it.other.store() == 0) {
+                let mut found = 0;
+                for_each_earlier(game, next, |earlier| {
+                    assert!(successors(earlier).contains(next), "{earlier:?} to {next:?}");
+                    found += usize::from(*earlier == board);
+                });
+                assert_eq!(found, 1, "{board:?} to {next:?}");
+            }
+        }
+        assert!(laps > 500, "{laps}");
     }
 }
