@@ -2,15 +2,43 @@
 //!
 //! Products are always fused with their sums, so that every CPU gives the same bits.
 
+use std::ops::{Deref, DerefMut};
+
 use serde::{Deserialize, Serialize};
 
 use crate::eval::network::MAX_VALUE;
-use crate::simd::LANES;
+use crate::simd::{Floats, LANES, prefetch};
 
 pub const LIMIT: f32 = MAX_VALUE as f32;
 const WEIGHT_DECAY: f32 = 0.03;
 
 pub type Row = [f32; LANES];
+
+/// Rows that each fill one cache line. In a plain vector, every access would straddle two.
+#[derive(Clone)]
+pub struct Rows(Vec<Floats>);
+
+impl Rows {
+    pub fn zeros(count: usize) -> Rows {
+        Rows(vec![Floats::ZERO; count])
+    }
+}
+
+impl Deref for Rows {
+    type Target = [Row];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Row] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for Rows {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Row] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
 
 /// `std::array::from_fn`, but always inlined: a call would run without the CPU's wide vectors.
 #[inline(always)]
@@ -77,6 +105,11 @@ impl Parameters {
     #[inline(always)]
     pub fn quantised(&self, unit: i16) -> [i16; LANES] {
         lanes(|lane| rounded(self.weights[lane] * f32::from(unit)))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        [&self.weights, &self.means, &self.squares].into_iter().for_each(prefetch);
     }
 
     /// Moves the weights against the gradient, by about `rate` times `scale`.

@@ -1,47 +1,48 @@
 //! The training of a head: its logit on cross-entropy, and its doubt on the size of the logit's error.
 
-use super::adam::{LIMIT, Parameters, Row, add_scaled, dot, keep_rows_whole, lanes, within};
+use super::adam::{LIMIT, Parameters, Row, Rows, add_scaled, dot, keep_rows_whole, lanes, within};
 use crate::eval::network::SIGNED_UNITS;
-use crate::eval::score::{Estimate, SCORE_PER_LOGIT, logistic};
+use crate::eval::score::{Estimate, SCORE_PER_LOGIT};
 use crate::simd::LANES;
+
+/// A head ends in the biases, outputs and doubts of its hidden units. A lesson, which a position
+/// leaves for its head, is its products and then the loss's slopes by those rows.
+pub const LAST_ROWS: usize = 3;
 
 /// A head, laid out for both directions.
 #[derive(Clone)]
 pub struct Head {
-    rows: Vec<Row>,
+    rows: Rows,
     /// For each sixteen products, each hidden unit's weights for them.
-    transposed: Vec<[Row; LANES]>,
+    transposed: Rows,
 }
 
 impl Head {
     pub fn new(parameters: &[Parameters]) -> Head {
-        let rows = vec![[0.0; LANES]; parameters.len()];
         let mut head =
-            Head { rows, transposed: vec![[[0.0; LANES]; LANES]; parameters.len() / LANES] };
+            Head { rows: Rows::zeros(parameters.len()), transposed: Rows::zeros(parameters.len()) };
         head.copy(parameters);
         head
     }
 
     #[inline(always)]
-    pub fn copy(&mut self, parameters: &[Parameters]) {
+    fn copy(&mut self, parameters: &[Parameters]) {
         self.rows.iter_mut().zip(parameters).for_each(|(row, it)| *row = it.weights);
-        for (block, rows) in self.transposed.iter_mut().zip(self.rows.as_chunks::<LANES>().0) {
+        let transposed = self.transposed.as_chunks_mut::<LANES>().0;
+        for (block, rows) in transposed.iter_mut().zip(self.rows.as_chunks::<LANES>().0) {
             *block = lanes(|unit| lanes(|product| rows[product][unit]));
         }
     }
 
-    /// Adds the gradient, and gives the network's chance. It leaves in each of `products` the
-    /// loss's slope by it.
+    /// Finishes a lesson that has its products, and gives the network's chance. It puts in
+    /// `product_slopes` the loss's slope by each.
     #[inline(always)]
-    pub fn learn(&self, products: &mut [Row], chance: f32, gradient: &mut [Row]) -> f32 {
-        let count = products.len() * LANES;
-        let ((rows, rest), (row_slopes, rest_slopes)) =
-            (self.rows.split_at(count), gradient.split_at_mut(count));
-        let ([biases, outputs, last], [bias_slopes, output_slopes, last_slopes]) =
-            (rest, rest_slopes)
-        else {
-            unreachable!("a head ends in three rows");
-        };
+    pub fn learn(&self, lesson: &mut [Row], chance: f32, product_slopes: &mut [Row]) -> f32 {
+        let (products, [bias_slopes, output_slopes, last_slopes]) =
+            lesson.split_last_chunk_mut::<LAST_ROWS>().expect("a lesson has its last rows");
+        let (rows, [biases, outputs, last]) = self.rows[..products.len() * LANES + LAST_ROWS]
+            .split_last_chunk()
+            .expect("a head has its last rows");
         // Four sums, so that each addition need not wait for the last.
         let mut parts = [*biases, [0.0; LANES], [0.0; LANES], [0.0; LANES]];
         for (rows, products) in
@@ -56,35 +57,63 @@ impl Head {
         let least: Row = lanes(|unit| if unit < SIGNED_UNITS { -LIMIT } else { 0.0 });
         let hidden: Row = lanes(|unit| within(sums[unit], least[unit], LIMIT));
         let logit = dot(&hidden, outputs) + last[0];
-        let predicted = logistic(logit.into()) as f32;
+        let predicted = 1.0 / (1.0 + libm::expf(-logit));
         let doubts = unsigned(last);
 
         let error = predicted - chance;
         let doubt_slope = doubt_slope(dot(&hidden, &doubts) + last[1], logit, chance);
         let mut terms = unsigned(&lanes(|unit| hidden[unit] * doubt_slope));
         (terms[0], terms[1]) = (error, doubt_slope);
-        add_scaled(last_slopes, &terms, 1.0);
-        add_scaled(output_slopes, &hidden, error);
+        (*last_slopes, *output_slopes) = (terms, lanes(|unit| hidden[unit] * error));
         #[expect(clippy::float_cmp, reason = "a sum that was not clipped is copied exactly")]
         let slopes: Row = lanes(|unit| {
             doubt_slope.mul_add(doubts[unit], error * outputs[unit])
                 * f32::from(hidden[unit] == sums[unit])
         });
-        let slopes = std::hint::black_box(&slopes);
-        add_scaled(bias_slopes, slopes, 1.0);
-        for (row_slopes, &product) in row_slopes.iter_mut().zip(products.as_flattened()) {
-            keep_rows_whole();
-            add_scaled(row_slopes, slopes, product);
-        }
-        for (products, weights) in products.iter_mut().zip(&self.transposed) {
+        *bias_slopes = slopes;
+        let slopes = std::hint::black_box(&*bias_slopes);
+        for (product_slopes, weights) in
+            product_slopes.iter_mut().zip(self.transposed.as_chunks::<LANES>().0)
+        {
             keep_rows_whole();
             let mut sums = [0.0; LANES];
             for (weights, &slope) in weights.iter().zip(slopes) {
                 add_scaled(&mut sums, weights, slope);
             }
-            *products = sums;
+            *product_slopes = sums;
         }
         predicted
+    }
+
+    /// Steps its parameters by the sum of the lessons' gradients.
+    #[inline(always)]
+    pub fn step(&mut self, parameters: &mut [Parameters], lessons: &[&[Row]], rate: f32) {
+        let (rows, last_rows) = parameters.split_at_mut(parameters.len() - LAST_ROWS);
+        let count = rows.len() / LANES;
+        for (index, tile) in rows.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let mut gradients = [[0.0; LANES]; 4];
+            for lesson in lessons {
+                keep_rows_whole();
+                let slopes = lesson[count];
+                let products = &lesson.as_flattened().as_chunks::<4>().0[index];
+                for at in 0..4 {
+                    add_scaled(&mut gradients[at], &slopes, products[at]);
+                }
+            }
+            for (row, gradient) in tile.iter_mut().zip(&{ gradients }) {
+                keep_rows_whole();
+                row.step(gradient, rate, 1.0);
+            }
+        }
+        for (index, row) in (count..).zip(last_rows) {
+            let mut gradient = [0.0; LANES];
+            for lesson in lessons {
+                keep_rows_whole();
+                add_scaled(&mut gradient, &lesson[index], 1.0);
+            }
+            row.step(&gradient, rate, 1.0);
+        }
+        self.copy(parameters);
     }
 }
 
@@ -119,6 +148,7 @@ mod tests {
 
     use super::*;
     use crate::eval::network::{Accumulators, FIRST_UNIT, HEAD_UNIT, Inputs, Network, Shape};
+    use crate::eval::score::logistic;
     use crate::game::Side;
     use crate::simd::Portable;
 
@@ -130,15 +160,18 @@ mod tests {
         let start: Vec<_> =
             (0..shape.head_weights()).map(|_| random.random_range(-250..250)).collect();
         let mut parameters: Vec<_> = Parameters::of(&start, HEAD_UNIT).collect();
+        let mut head = Head::new(&parameters);
         for _ in 0..2000 {
-            let (head, mut gradient) = (Head::new(&parameters), vec![[0.0; LANES]; LANES + 3]);
+            let mut lessons = Vec::new();
             for (flag, scatter) in scatters.into_iter().enumerate() {
                 for logit in [-scatter, scatter] {
-                    let products = lanes(|at| f32::from(at == flag));
-                    head.learn(&mut [products], logistic(logit) as f32, &mut gradient);
+                    let mut lesson = [lanes(|at| f32::from(at == flag)); 1 + LAST_ROWS];
+                    head.learn(&mut lesson, logistic(logit) as f32, &mut [[0.0; LANES]]);
+                    lessons.push(lesson);
                 }
             }
-            parameters.iter_mut().zip(&gradient).for_each(|(it, row)| it.step(row, 0.002, 1.0));
+            let lessons: Vec<_> = lessons.iter().map(|it| &it[..]).collect();
+            head.step(&mut parameters, &lessons, 0.002);
         }
 
         // Each flag makes one product 1.

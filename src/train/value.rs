@@ -1,8 +1,8 @@
 //! One step of training for the network that judges positions, on cross-entropy.
 //!
-//! First, each slice of a batch runs its positions forwards and backwards. Then each row of weights
-//! gathers its gradient from the positions that used it. Threads share out the slices and then the
-//! rows, and no sum depends on how. The first layer is in whole numbers both ways, which halves the
+//! First, each slice of a batch runs its positions forwards and backwards. Then each row of weights,
+//! and each head, gathers its gradient from the positions that used it. Threads share out those two
+//! stages, and no sum depends on how. The first layer is in whole numbers both ways, which halves the
 //! memory that it reads and trains the very weights that play.
 
 use std::array::from_fn;
@@ -12,9 +12,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::adam::{Parameters, Row, add_scaled, lanes, rounded};
+use super::adam::{Parameters, Row, Rows, lanes, rounded};
 use super::dataset::Sample;
-use super::head::Head;
+use super::head::{Head, LAST_ROWS};
 use crate::eval::network::{FIRST_UNIT, HEAD_UNIT, Inputs, Shape};
 use crate::eval::{Encoder, Position};
 use crate::game::bits::Bits;
@@ -94,10 +94,12 @@ struct Slice {
     members: Vec<u64>,
     /// Each amount, in each position.
     amounts: Vec<[i16; SLICE]>,
-    head_gradients: Vec<Row>,
+    /// For each head, the positions that it judged.
+    judged: Vec<u64>,
+    lessons: Rows,
     square_error: f32,
     rows: Vec<u32>,
-    products: Vec<Row>,
+    product_slopes: Rows,
 }
 
 /// The model in the forms that a step reads, and the memory of a batch.
@@ -116,10 +118,11 @@ impl ValueLearner {
         let slice = Slice {
             members: vec![0; shape.amount_row(0)],
             amounts: vec![[0; SLICE]; shape.amounts],
-            head_gradients: vec![[0.0; LANES]; heads.len()],
+            judged: vec![0; shape.heads],
+            lessons: Rows::zeros(SLICE * (half + LAST_ROWS)),
             square_error: 0.0,
             rows: vec![0; shape.amount_row(0)],
-            products: vec![[0.0; LANES]; half],
+            product_slopes: Rows::zeros(half),
         };
         ValueLearner {
             first: first.as_chunks().0.iter().map(quantised).collect(),
@@ -171,18 +174,10 @@ impl ValueLearner {
         let heads = head_parameters.par_chunks_mut(head_rows).zip(heads.par_iter_mut()).enumerate();
         let step_heads = || {
             heads.for_each(|(index, (parameters, head))| {
+                let lessons: Vec<_> = slices.iter().flat_map(|it| it.lessons_of(index)).collect();
                 cpu.run(
                     #[inline(always)]
-                    || {
-                        for (row, it) in (index * head_rows..).zip(parameters.iter_mut()) {
-                            let mut gradient = [0.0; LANES];
-                            for slice in slices.iter() {
-                                add_scaled(&mut gradient, &slice.head_gradients[row], 1.0);
-                            }
-                            it.step(&gradient, rate, 1.0);
-                        }
-                        head.copy(parameters);
-                    },
+                    || head.step(parameters, &lessons, rate),
                 );
             });
         };
@@ -192,6 +187,11 @@ impl ValueLearner {
 }
 
 impl Slice {
+    fn lessons_of(&self, head: usize) -> impl Iterator<Item = &[Row]> {
+        let rows = self.lessons.len() / SLICE;
+        self.judged[head].cells().map(move |place| &self.lessons[place as usize * rows..][..rows])
+    }
+
     #[inline(always)]
     fn pass<E: Encoder, C: Cpu>(
         &mut self,
@@ -201,9 +201,9 @@ impl Slice {
         samples: &[Sample<Position<E::Game>>],
         slopes: &mut [Block],
     ) {
-        let (blocks, head_rows) = (E::SHAPE.blocks(), E::SHAPE.head_weights() / LANES);
+        let blocks = E::SHAPE.blocks();
         self.members.fill(0);
-        self.head_gradients.fill([0.0; LANES]);
+        self.judged.fill(0);
         self.square_error = 0.0;
         for (place, (sample, sums)) in
             samples.iter().zip(slopes.chunks_exact_mut(blocks)).enumerate()
@@ -214,15 +214,17 @@ impl Slice {
                 lanes(|at| f32::from(sums[at].clamp(0, FIRST_UNIT)) * (1.0 / f32::from(FIRST_UNIT)))
             };
             let (left, right) = bytemuck::cast_slice_mut(sums).split_at_mut(blocks);
-            let products = &mut self.products[..blocks];
-            for (index, products) in products.iter_mut().enumerate() {
+            let lesson = &mut self.lessons[place * (blocks + LAST_ROWS)..][..blocks + LAST_ROWS];
+            for (index, products) in lesson[..blocks].iter_mut().enumerate() {
                 let (left, right) = (clipped(&left[index]), clipped(&right[index]));
                 *products = lanes(|at| left[at] * right[at]);
             }
-            let gradient = &mut self.head_gradients[inputs.head * head_rows..][..head_rows];
-            let error = heads[inputs.head].learn(products, sample.chance, gradient) - sample.chance;
+            self.judged[inputs.head] |= 1 << place;
+            let product_slopes = &mut self.product_slopes[..blocks];
+            let error =
+                heads[inputs.head].learn(lesson, sample.chance, product_slopes) - sample.chance;
             self.square_error += error * error;
-            for (index, slopes) in products.iter().enumerate() {
+            for (index, slopes) in product_slopes.iter().enumerate() {
                 let through = |own: &[i16; LANES], other: &Row| {
                     lanes(|at| {
                         #[expect(
@@ -302,8 +304,10 @@ fn step_row<E: Encoder, C: Cpu>(
     let slopes = &slopes[..BATCH * blocks];
     let amount = row.checked_sub(E::SHAPE.amount_row(0));
     if amount.is_none() {
-        for (first, slice) in (0..).step_by(SLICE).zip(slices) {
-            for place in slice.members[row].cells() {
+        // Read before any branch, so that the waits for memory overlap.
+        let members: [u64; SLICES] = lanes(|slice| slices[slice].members[row]);
+        for (first, members) in (0..).step_by(SLICE).zip(members) {
+            for place in members.cells() {
                 users[count % BATCH] = first + place as u16;
                 count += 1;
             }
@@ -312,6 +316,8 @@ fn step_row<E: Encoder, C: Cpu>(
             return;
         }
     }
+    // They have left the caches since the last batch, and come back while the gradient is summed.
+    parameters.as_flattened()[..2 * blocks].iter().for_each(Parameters::prefetch);
     for start in (0..blocks).step_by(tile) {
         let mut sums = [[cpu.pairs([0; 2]); 2]; MAX_TILE];
         let mut add = {
