@@ -112,9 +112,9 @@ impl Level<'_> {
             index.for_each(self.seeds, &mut |&board| {
                 let node = &mut self.nodes[place];
                 place += 1;
-                let is_moving = (node.moving == value) & !node.is_moving_settled;
-                let is_waiting = (node.waiting == value) & (node.open_moves == 0);
-                if is_moving | is_waiting {
+                let is_moving = node.moving == value && !node.is_moving_settled;
+                let is_waiting = node.waiting == value && node.open_moves == 0;
+                if is_moving || is_waiting {
                     node.is_moving_settled |= is_moving;
                     node.open_moves = if is_waiting { SETTLED } else { node.open_moves };
                     stack.extend(is_moving.then_some((board, true)));
