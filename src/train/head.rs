@@ -2,7 +2,7 @@
 
 use super::adam::{LIMIT, Parameters, Row, Rows, add_scaled, dot, keep_rows_whole, lanes, within};
 use crate::eval::network::SIGNED_UNITS;
-use crate::eval::score::{Estimate, SCORE_PER_LOGIT};
+use crate::eval::score::{Estimate, SCORE_PER_LOGIT, logistic};
 use crate::simd::LANES;
 
 /// A head ends in the biases, outputs and doubts of its hidden units. A lesson, which a position
@@ -57,7 +57,7 @@ impl Head {
         let least: Row = lanes(|unit| if unit < SIGNED_UNITS { -LIMIT } else { 0.0 });
         let hidden: Row = lanes(|unit| within(sums[unit], least[unit], LIMIT));
         let logit = dot(&hidden, outputs) + last[0];
-        let predicted = 1.0 / (1.0 + libm::expf(-logit));
+        let predicted = logistic(logit.into()) as f32;
         let doubts = unsigned(last);
 
         let error = predicted - chance;
@@ -148,7 +148,6 @@ mod tests {
 
     use super::*;
     use crate::eval::network::{Accumulators, FIRST_UNIT, HEAD_UNIT, Inputs, Network, Shape};
-    use crate::eval::score::logistic;
     use crate::game::Side;
     use crate::simd::Portable;
 
