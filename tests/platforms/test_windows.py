@@ -16,15 +16,23 @@ MOCK = r'"my bots\mock engine.exe" connect4'
 ENDLESS = ["--engine", f"{MOCK} --delay 5", "--engine", MOCK, "--out", "out", "--games"]
 
 
-def eventually(holds: Callable[[], object]) -> None:
+def eventually(holds: Callable[[], object], pause: float = 0.05) -> None:
     deadline = time.monotonic() + 60
     while not holds():
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
+        time.sleep(pause)
 
 
 def is_running(word: str) -> bool:
     return subprocess.run(["pgrep", "-f", word], capture_output=True).returncode == 0
+
+
+def has_ended(word: str) -> bool:
+    # If a Windows process is killed before Wine's loader has greeted the server, the loader waits
+    # for ever on a pipe of its own. One that starts a program takes that program's name at once.
+    stuck_loader = f"^[^ ]*/wine64 .*{word}"
+    subprocess.run(["pkill", "-KILL", "--older", "10", "-f", stuck_loader], check=False)
+    return not is_running(word)
 
 
 class Windows(unittest.TestCase):
@@ -100,13 +108,23 @@ class Windows(unittest.TestCase):
         (self.folder / "bot.bat").write_text(script)
         crashing = ["--engine", r"cmd /c .\bot.bat --fault crash --after 1", "--engine", MOCK]
         self.assertEqual(self.play("connect4", *crashing, "--games", "1")[0]["reason"], "crash")
-        eventually(lambda: not is_running(orphan))
+        eventually(lambda: has_ended(orphan))
         lasting = ["--engine", r"cmd /c .\bot.bat --fault survives-eof --delay 50"]
         run = self.start("match", "connect4", *lasting, "--engine", MOCK, "--games", "9999")
         eventually(lambda: list(self.folder.glob("ludus-events/*/live.json")))
         eventually(lambda: is_running(orphan))
         run.kill()
-        eventually(lambda: not is_running(orphan) and not is_running("survives-eof --delay 50$"))
+        eventually(lambda: has_ended(orphan) and has_ended("survives-eof --delay 50$"))
+
+    def test_an_engine_that_is_still_starting_ends_with_the_harness(self) -> None:
+        name = f"starting{os.getpid()}"
+        engines = ["--engine", f"{MOCK} --name {name}", "--engine", MOCK]
+        for _ in range(3):
+            run = self.start("match", "connect4", *engines, "--games", "9999")
+            # The harness's own command line has the name too, but not at its end.
+            eventually(lambda: is_running(f"{name}$"), pause=0)
+            run.kill()
+            eventually(lambda: has_ended(name))
 
     def test_one_runner_has_a_folder_and_resumes_after_ctrl_c(self) -> None:
         run = self.start("match", "connect4", *ENDLESS, "2000")

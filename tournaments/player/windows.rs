@@ -6,16 +6,21 @@
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode, ExitStatus};
+use std::sync::Once;
 use std::thread;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Select, Sender, TryRecvError, TrySendError, bounded};
 use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
+use windows::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
+    SetInformationJobObject,
+};
+use windows::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, GetCurrentProcess};
 
 use super::process::CHUNK_BYTES;
 
-/// Keeps the console's Ctrl-C from the engine.
-const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 /// Exit codes from here on are exceptions, such as an access violation.
 const FIRST_EXCEPTION: u32 = 0xc000_0000;
 
@@ -97,10 +102,34 @@ pub fn command(program: &Path, arguments: &[String]) -> io::Result<Command> {
     Ok(command)
 }
 
+/// Puts the harness in a job that closes when it ends, and that its later children are born into.
+///
+/// An engine is created suspended and only then joins its own job. A harness killed between the two
+/// would otherwise leave it suspended for ever.
+fn join_outer_job() -> windows::core::Result<()> {
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+    let (address, size) = ((&raw const limits).cast(), size_of_val(&limits) as u32);
+    // SAFETY: `limits` is of the class that is named, and the job's handle is never closed.
+    unsafe {
+        let job = CreateJobObjectW(None, None)?;
+        SetInformationJobObject(job, JobObjectExtendedLimitInformation, address, size)?;
+        AssignProcessToJobObject(job, GetCurrentProcess())
+    }
+}
+
 /// Starts a [`command`] whose three pipes are set.
 pub fn spawn(command: Command) -> io::Result<Child> {
+    // Not before the first engine, since the browser of `serve --open` must outlive the harness.
+    static JOINED: Once = Once::new();
+    JOINED.call_once(|| {
+        if let Err(error) = join_outer_job() {
+            log::warn!("an engine that is still starting may outlive a killed harness: {error}");
+        }
+    });
     let mut command = CommandWrap::from(command);
-    command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(KillOnDrop).wrap(JobObject);
+    // A group of its own keeps the console's Ctrl-C from the engine.
+    command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP.0)).wrap(KillOnDrop).wrap(JobObject);
     let mut job = command.spawn()?;
     let errors = bounded(CHUNKS);
     Ok(Child {
