@@ -30,7 +30,8 @@ test("a running event shows live boards and clocks, and its games as they end", 
     await sees(page, ".live-games time.running", /^[45]:\d\d$/);
     await sees(page, ".live-games strong", SCRIPT);
     await page.locator(".games tbody tr").first().waitFor();
-    await page.locator(".live-games .card").last().click();
+    // These games are so short that one may end between a mouse's press and its release.
+    await page.locator(".live-games .card").last().dispatchEvent("click");
     await page.waitForURL(/watch\/game\/\d+/);
     await sees(page, ".status", /wins|Draw/);
     await press(page, "Back to the event");
@@ -158,6 +159,25 @@ test("a click lands while results arrive, and the way back finds the same place"
     assert.ok(top > 100 && Math.abs((await page.evaluate(() => scrollY)) - top) < 60);
   });
   await running.kill();
+});
+
+test("a click on a live game lands although a move redraws it", async () => {
+  const slow = engines("go", "--delay 300 --seed 1", "--delay 300 --seed 2");
+  const kinds = { drawn: ["go"], told: ["stones", "--referee", mock("go", "")] };
+  for (const [folder, game] of Object.entries(kinds)) {
+    const limits = ["-o", "Size=19", "--nodes", "1", "--games", "1"];
+    const running = ui.ludus("match", ...game, ...slow, ...limits, "--out", folder);
+    await begun(folder);
+    await ui.withPage((await ui.serve(folder)).url, async (page) => {
+      await page.locator(".live-games .card").hover();
+      await page.mouse.down();
+      const pressed = await page.locator(".live-games :is(.board, .sketch)").elementHandle();
+      await page.waitForFunction((element) => !element.isConnected, pressed);
+      await page.mouse.up();
+      await page.waitForURL(/watch\/live\/\d+/);
+    });
+    await running.kill();
+  }
 });
 
 test("filters find an engine's losses and a forfeit, whose id leads to its transcript", async () => {
