@@ -122,6 +122,8 @@ pub fn play_all(venue: Venue<'_>, threads: usize, desk: &mut dyn Desk) -> Result
             counter = locked(&shared);
             counter.idle_runners.push(runner);
             counter.desk.record(&assignment.fixture, played)?;
+            // Only now, so that a watcher finds the game either in progress or finished.
+            *locked(&boards[index]) = None;
         }
         // Engines are given time to quit, which each thread waits out for a runner of its own.
         let runner = counter.idle_runners.pop();

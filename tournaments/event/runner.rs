@@ -42,7 +42,6 @@ impl<'a> Runner<'a> {
         let Assignment { fixture, contest, abort } = assignment;
         let played =
             self.seat_engines(fixture, contest).and_then(|()| self.referee(assignment, board));
-        *locked(board) = None;
         if abort.is_cancelled() {
             // Their logs are of a game that is not kept.
             (self.arbiter, self.engines) = (None, Vec::new());

@@ -100,8 +100,10 @@ impl WatchedEvent {
 
     /// A game in progress, or else its place among the finished ones or those that wait.
     pub fn live_game(&self, id: u64) -> Result<Value> {
+        // The finished games are read after these, so one that ends meanwhile is among them.
+        let live = self.read(|event| Ok(event.live()))?;
+        let (games, awaited) = live.map(|live| (live.games, live.awaited)).unzip();
         self.read(|event| {
-            let (games, awaited) = event.live().map(|live| (live.games, live.awaited)).unzip();
             let running = games.iter().flatten().find(|game| game.id == id);
             Ok(json!({
                 "live": running.and_then(|game| live_board(event, game)),
