@@ -29,6 +29,6 @@ fn threads_find_the_score_of_one_and_hand_over_their_lines() {
         referee("wari", &[]).play_list(&format!("{moves} {line}")).unwrap();
         whole_lines += usize::from(line.split(' ').count() >= DEPTH);
     }
-    // A thread that has fallen far behind may find a line replaced.
-    assert!(whole_lines > openings.len() / 2, "{whole_lines}");
+    // Now and then, two lines fall in one slot.
+    assert!(whole_lines + 2 >= openings.len(), "{whole_lines}");
 }

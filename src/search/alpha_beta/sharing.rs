@@ -8,7 +8,6 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::MAX_HEIGHT;
 use super::node::{Child, Node};
 use super::strategy::Strategy;
 use super::worker::{Line, Place, Worker};
@@ -20,6 +19,8 @@ use crate::simd::Cpu;
 
 /// A score need last only until the threads at its node come back to it.
 const SLOTS_PER_THREAD: usize = 2048;
+/// A line must last while helpers run depths ahead. More threads make no more principal nodes.
+const LINE_SLOTS: usize = 4096;
 /// So often, a thread looks whether another has finished what it is at.
 pub const NODES_PER_LOOK: u64 = 256;
 /// In the place of a score, while the move is being searched.
@@ -33,7 +34,7 @@ pub struct Task(u64);
 #[derive(Default)]
 pub struct Claims {
     slots: Vec<AtomicU64>,
-    /// For each height, the line of the last task there that raised a principal node's alpha.
+    /// The lines of tasks that raised a principal node's alpha.
     lines: Vec<Mutex<(Task, Line)>>,
     /// Numbers the searches, whose tasks must differ.
     stamp: u64,
@@ -44,7 +45,7 @@ impl Claims {
         if threads > 1 {
             let slots = (threads * SLOTS_PER_THREAD).next_power_of_two();
             self.slots.resize_with(slots, AtomicU64::default);
-            self.lines.resize_with(MAX_HEIGHT + 1, Mutex::default);
+            self.lines.resize_with(LINE_SLOTS, Mutex::default);
             self.stamp += 1;
         }
     }
@@ -61,6 +62,10 @@ impl Claims {
 
     fn slot(&self, Task(task): Task) -> &AtomicU64 {
         &self.slots[(task >> 16) as usize & (self.slots.len() - 1)]
+    }
+
+    fn line_slot(&self, Task(task): Task) -> &Mutex<(Task, Line)> {
+        &self.lines[(task >> 16) as usize % LINE_SLOTS]
     }
 
     fn get(&self, task: Task) -> Option<Score> {
@@ -116,7 +121,7 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
             return Some(self.adopt(task, found, node, height));
         } else {
             if node.is_principal && score > node.alpha {
-                *locked(&claims.lines[height]) = (task, self.scratch.lines[height].clone());
+                *locked(claims.line_slot(task)) = (task, self.scratch.lines[height].clone());
             }
             claims.set(task, score);
         }
@@ -126,7 +131,7 @@ impl<S: Strategy, E: Evaluator<Game = S::Game>, C: Cpu> Worker<'_, S, E, C> {
     /// Takes the line that goes with another thread's score, if that is still to be had.
     fn adopt(&mut self, task: Task, score: Score, node: &Node, height: usize) -> Score {
         if node.is_principal && score > node.alpha {
-            let (owner, line) = &*locked(&self.shared.claims.lines[height]);
+            let (owner, line) = &*locked(self.shared.claims.line_slot(task));
             self.scratch.lines[height] = if *owner == task { line.clone() } else { Line::new() };
         }
         score
