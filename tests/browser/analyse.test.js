@@ -58,6 +58,16 @@ test("keys step through pasted moves, and a variation leaves the game whole", ()
     await shows(page, "3/1x1/3 o");
   }));
 
+test("a study that is opened takes keys while the last is still being discarded", () =>
+  ui.withQuietStudy(url, "tictactoe", async (page) => {
+    await page.route("**/api/studies/*", (route) => {
+      if (route.request().method() !== "DELETE") return route.continue();
+    });
+    await openText(page, "b2 a1");
+    await page.keyboard.press("ArrowLeft");
+    await shows(page, "3/1x1/3 o");
+  }));
+
 test("a solved position shows every move's value, with any number of lines", () =>
   analyse("connect4", async (page) => {
     await openText(page, "4444355");

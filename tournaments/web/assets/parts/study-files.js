@@ -24,7 +24,8 @@ async function replace(study, opened) {
   if (!answer) return discardStudy(opened.id);
   if (answer === answers[1]) return location.assign(addressOf(opened));
   location.replace(addressOf(opened));
-  await discardStudy(id);
+  // To wait for this would keep the dialog over the new study. A failure is still shown.
+  discardStudy(id);
 }
 
 /** @type {(study: Study, source: Blob | string) => Promise<void>} */
