@@ -20,6 +20,8 @@ test("a match survives mistakes, a closed tab and a killed server, and is handed
     await press(page, "Take back");
     await sees(page, ".notice", "Paused");
     await press(page, "Take back");
+    // The status would not tell, since a board that is still catching up also has Red to move.
+    await page.locator(".moves button").first().waitFor({ state: "detached" });
     await sees(page, ".status", "Red to move");
     await page.getByLabel("Type a move").fill("d");
     await page.keyboard.press("Enter");
