@@ -70,11 +70,25 @@ const useFilesOnDisk = (context) =>
     return existsSync(path) ? route.fulfill({ path }) : route.continue();
   });
 
+/** Runs in the page: makes its timers or some of its routes late, as a busy machine does. */
+function lag(most) {
+  const [{ fetch, setTimeout }, slowness] = [window, {}];
+  const delay = (kind) => most * Math.random() * (slowness[kind] ??= Math.random() ** 2);
+  const pause = (kind) => new Promise((wake) => setTimeout(wake, delay(kind)));
+  window.setTimeout = (act, wait) => setTimeout(act, Math.max(wait, 0) + delay("timer"));
+  window.fetch = async (path, request) => {
+    const route = `${request?.method} ${path.replace(/\d+/g, "")}`;
+    await pause(`to ${route}`);
+    return fetch(path, request).finally(() => pause(`from ${route}`));
+  };
+}
+
 /** Runs `use` on a fresh page, and fails on any error that the page's scripts meet. */
 export async function withPage(url, use, device = DESKTOP) {
   browser ??= await launch();
   const context = await browser.newContext({ reducedMotion: "reduce", ...device });
   if (process.env.FILES_ON_DISK) await useFilesOnDisk(context);
+  if (process.env.LAG_MS) await context.addInitScript(lag, Number(process.env.LAG_MS));
   const errors = [];
   context.on("weberror", (error) => {
     // Firefox reports even the rejections that the page has dealt with.
